@@ -19,7 +19,7 @@ linters:
     depguard:
       rules:
         client-go:
-          files: ["!**/internal/live/**", "!**/internal/kube/gen/**", "!**/cmd/kubectl-inlay/**"]
+          files: ["!**/internal/live/**", "!**/tools/tables/**", "!**/cmd/kubectl-inlay/**"]
           deny:
             - {pkg: k8s.io/client-go, desc: only kubectl-inlay may link it}
             - {pkg: k8s.io/cli-runtime, desc: only kubectl-inlay may link it}

@@ -41,7 +41,7 @@ lint:
 	golangci-lint run ./...
 
 bench: bin/inlay bin/kustomize bin/yq
-	$(WITH_BIN) go run ./internal/bench bin/inlay
+	$(WITH_BIN) go run ./tools/bench bin/inlay
 	go test -run '^$$' -bench . ./internal/engine
 
 image:
@@ -49,7 +49,7 @@ image:
 	$(ENGINE) build --build-arg VERSION=$(VERSION) --build-arg REVISION=$(REVISION) --tag $(IMAGE) .
 
 dist:
-	go run ./internal/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' $(PLATFORMS)
+	go run ./tools/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' $(PLATFORMS)
 
 clean:
 	rm -rf bin dist

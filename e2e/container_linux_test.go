@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 const entryPoint = "/usr/local/bin/inlay"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 const (

@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -92,7 +93,7 @@ spec:
 		t.Run(c.name, func(t *testing.T) {
 			outcome := func(stream string, err error) string {
 				if err != nil {
-					return "error: " + problem.All(err)[0].Cause.Words(false)
+					return "error: " + problem.All(err)[0].Cause.Words(tree.Public)
 				}
 				node, err := yaml.MustParse(stream).Pipe(yaml.Lookup(strings.Split(c.at, ".")...))
 				if check(t, err); node == nil {

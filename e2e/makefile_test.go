@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // The linker ignores -X for a variable that is not there, so only a build shows

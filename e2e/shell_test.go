@@ -14,7 +14,7 @@ import (
 
 	udiff "github.com/aymanbagabas/go-udiff"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // nowhere is a kubeconfig with which no host can reach a cluster.

@@ -36,6 +36,7 @@ type Options struct {
 // concurrent use.
 type Document struct {
 	text   string
+	name   string
 	format Format
 	source splice.Source
 }
@@ -45,13 +46,14 @@ func Open(text string, options Options) (*Document, error) {
 	if err := CheckText(text); err != nil {
 		return nil, err
 	}
-	d := &Document{text: text, format: options.Format}
+	d := &Document{text: text, name: options.Name, format: options.Format}
 	var err error
-	if d.format == "" || d.format == YAML {
+	switch s, known := syntaxOf(d.format); {
+	case d.format == "" || d.format == YAML:
 		d.source, d.format, err = detect(text, options)
-	} else if read := reader(d.format, options); read != nil {
-		d.source, err = read(text)
-	} else {
+	case known:
+		d.source, err = s.read(text, options)
+	default:
 		err = problem.New("there is no format %q", d.format)
 	}
 	if err != nil {
@@ -104,7 +106,19 @@ func (d *Document) Documents() int {
 // the root. It is an error if the format cannot hold want. The result is read
 // again and compared before it is returned.
 func (d *Document) Rewrite(want *tree.Node) (string, error) {
-	return splice.Rewrite(d.text, d.source, reader(d.format, Options{}), want)
+	s, _ := syntaxOf(d.format)
+	readAgain := func(text string) (splice.Source, error) { return s.read(text, Options{Name: d.name}) }
+	return splice.Rewrite(d.text, d.source, readAgain, want)
+}
+
+// Render writes a tree as a new document. It is an error if the format cannot
+// hold the tree.
+func Render(root *tree.Node, format Format) (string, error) {
+	empty, err := Open("", Options{Format: format})
+	if err != nil {
+		return "", err
+	}
+	return empty.Rewrite(root)
 }
 
 // Split cuts a YAML stream into its documents without parsing them. Each part

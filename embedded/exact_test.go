@@ -7,7 +7,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/patch"
-	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 // An exactCase patches text, with operations if the patch is a list of them
@@ -189,12 +189,11 @@ func TestFaults(t *testing.T) {
 		for _, c := range cases {
 			t.Run(string(format)+"/"+c.name, func(t *testing.T) {
 				_, err := c.apply(t, format)
-				if err == nil || err.Error() != c.want {
-					t.Fatalf("got %v\nwant %s", err, c.want)
+				if got := treetest.Unmasked(err); got != c.want {
+					t.Fatalf("got %s\nwant %s", got, c.want)
 				}
-				masked := *problem.From(err)
-				if masked.Secret = true; strings.Contains(masked.Error(), "s3") {
-					t.Errorf("a Secret's error shows its value: %v", masked)
+				if strings.Contains(err.Error(), "s3") {
+					t.Errorf("a Secret's error shows its value: %v", err)
 				}
 			})
 		}

@@ -42,9 +42,9 @@ func TestFormatsTakeOddTexts(t *testing.T) {
 		},
 	} {
 		for seed := range uint64(1000) {
-			dice, text := newFormatDice(format, seed), ""
-			for range dice.IntN(12) {
-				text += pieces[dice.IntN(len(pieces))]
+			generator, text := newFormatDice(format, seed), ""
+			for range generator.IntN(12) {
+				text += pieces[generator.IntN(len(pieces))]
 			}
 			takesAnyEdit(t, format, text, seed)
 		}
@@ -71,9 +71,9 @@ func takesAnyEdit(t *testing.T, format embedded.Format, text string, seed uint64
 		}
 		return
 	}
-	dice := newFormatDice(format, seed)
+	generator := newFormatDice(format, seed)
 	for range 8 {
-		root := dice.edits(doc.Root())
+		root := generator.edits(doc.Root())
 		if _, err := doc.Rewrite(root); err != nil && !mayBeRefused(text, format, err) {
 			want := map[string]string{}
 			treeLeaves(want, "", root)

@@ -137,27 +137,27 @@ func TestFormatsAgreeWithOtherParsers(t *testing.T) {
 	for format, oracle := range formatOracles {
 		t.Run(string(format), func(t *testing.T) {
 			for seed := range uint64(400) {
-				dice := newFormatDice(format, seed)
-				dice.pieces = slices.DeleteFunc(dice.pieces, func(piece string) bool { return slices.Contains(oracle.without, piece) })
+				generator := newFormatDice(format, seed)
+				generator.pieces = slices.DeleteFunc(generator.pieces, func(piece string) bool { return slices.Contains(oracle.without, piece) })
 				text := oracle.start
 				if seed%2 == 1 {
 					text = strings.TrimSuffix(text, "\n")
 				}
 				for range 4 {
-					text = oracle.check(t, text, dice)
+					text = oracle.check(t, text, generator)
 				}
 			}
 		})
 	}
 }
 
-func (o formatOracle) check(t *testing.T, text string, dice *formatDice) string {
+func (o formatOracle) check(t *testing.T, text string, generator *formatDice) string {
 	t.Helper()
-	doc, err := embedded.Open(text, embedded.Options{Format: dice.format})
+	doc, err := embedded.Open(text, embedded.Options{Format: generator.format})
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	root, want := dice.edits(doc.Root()), map[string]string{}
+	root, want := generator.edits(doc.Root()), map[string]string{}
 	treeLeaves(want, "", root)
 	result, err := doc.Rewrite(root)
 	if err != nil {

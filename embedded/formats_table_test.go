@@ -7,7 +7,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 // formatCase is a text, some steps, and the exact text or message that follows.
@@ -95,12 +95,10 @@ func TestFormatsNameTheirFaults(t *testing.T) {
 		for _, c := range cases {
 			t.Run(string(format)+"/"+c.name, func(t *testing.T) {
 				got, err := c.run(t, format)
-				if err == nil || err.Error() != c.want {
-					t.Fatalf("got  %q, %q\nwant %q", got, err, c.want)
+				if message := treetest.Unmasked(err); message != c.want {
+					t.Fatalf("got  %q, %q\nwant %q", got, message, c.want)
 				}
-				masked := *problem.From(err)
-				masked.Secret = true
-				if message := masked.Error(); strings.Contains(message, "s3") || strings.Contains(message, "U+") {
+				if message := err.Error(); strings.Contains(message, "s3") || strings.Contains(message, "U+") {
 					t.Errorf("a Secret's message shows a value: %s", message)
 				}
 			})

@@ -8,7 +8,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 func FuzzReadYAML(f *testing.F)  { fuzzReader(f, embedded.YAML, yamlCases) }

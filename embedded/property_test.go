@@ -12,13 +12,13 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 var rounds = flag.Uint64("rounds", 1500, "how many generated documents each property test takes")
 
 // generated calls check with documents of mixed styles, in both formats.
-func generated(t *testing.T, aliases bool, check func(d treetest.Dice, text string, doc *embedded.Document)) {
+func generated(t *testing.T, aliases bool, check func(d treetest.Generator, text string, doc *embedded.Document)) {
 	t.Helper()
 	for seed := range *rounds {
 		d := treetest.New(seed)
@@ -46,7 +46,7 @@ func mustRewrite(t *testing.T, text string, doc *embedded.Document, want *tree.N
 }
 
 func TestNoChangeMeansTheSameBytes(t *testing.T) {
-	generated(t, true, func(_ treetest.Dice, text string, doc *embedded.Document) {
+	generated(t, true, func(_ treetest.Generator, text string, doc *embedded.Document) {
 		if got := mustRewrite(t, text, doc, treetest.Clone(doc.Root())); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
@@ -86,7 +86,7 @@ func asJSONTypes(data any) any {
 }
 
 func TestAnotherParserReadsTheIntendedData(t *testing.T) {
-	generated(t, true, func(d treetest.Dice, text string, doc *embedded.Document) {
+	generated(t, true, func(d treetest.Generator, text string, doc *embedded.Document) {
 		want := doc.Root()
 		for range 1 + d.IntN(4) {
 			want = d.Edit(want)
@@ -115,7 +115,7 @@ func editAt(n *tree.Node, path []string, change func(parent *tree.Node, i int) *
 
 func TestBytesOutsideTheEditStay(t *testing.T) {
 	word := tree.NewString("XYZ")
-	generated(t, false, func(d treetest.Dice, text string, doc *embedded.Document) {
+	generated(t, false, func(d treetest.Generator, text string, doc *embedded.Document) {
 		path := d.Path(doc.Root())
 		if path == nil {
 			return

@@ -12,7 +12,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 	"github.com/inlay-krm/inlay/transformer"
 )
 

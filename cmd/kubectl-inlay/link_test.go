@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 func TestInlayLinksNoClient(t *testing.T) {

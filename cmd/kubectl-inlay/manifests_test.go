@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected manifests in testdata")

@@ -21,7 +21,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // patience bounds each wait. It is long, since only a failing test uses it up.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/inlay-krm/inlay/internal/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // nowhere is a loopback address where nothing listens.

@@ -9,7 +9,12 @@ import (
 
 // Equal reports whether two nodes hold the same data. The order of keys and
 // the spelling of scalars do not count, and numbers compare by exact value.
-func Equal(a, b *Node) bool {
+func Equal(a, b *Node) bool { return EqualFunc(a, b, nil) }
+
+// EqualFunc is Equal, where scalars that hold the same data must also pass
+// alike, if that is not nil. With it a format tells apart two spellings that
+// its readers would.
+func EqualFunc(a, b *Node, alike func(a, b *Node) bool) bool {
 	if a == b {
 		return true
 	}
@@ -17,27 +22,28 @@ func Equal(a, b *Node) bool {
 		return false
 	}
 	if a.kind.IsScalar() {
-		return a.Text() == b.Text() || a.canonical() == b.canonical()
+		sameData := a.Text() == b.Text() || a.canonical() == b.canonical()
+		return sameData && (alike == nil || alike(a, b))
 	}
 	for i, child := range a.children {
 		if child.Key != b.children[i].Key {
-			return equalInAnyOrder(a.children[i:], b.children[i:])
+			return equalInAnyOrder(a.children[i:], b.children[i:], alike)
 		}
-		if !Equal(child.Value, b.children[i].Value) {
+		if !EqualFunc(child.Value, b.children[i].Value, alike) {
 			return false
 		}
 	}
 	return true
 }
 
-func equalInAnyOrder(a, b []Child) bool {
+func equalInAnyOrder(a, b []Child, alike func(a, b *Node) bool) bool {
 	values := make(map[string][]*Node, len(b))
 	for _, child := range b {
 		values[child.Key] = append(values[child.Key], child.Value)
 	}
 	for _, child := range a {
 		left := values[child.Key]
-		if len(left) == 0 || !Equal(child.Value, left[0]) {
+		if len(left) == 0 || !EqualFunc(child.Value, left[0], alike) {
 			return false
 		}
 		values[child.Key] = left[1:]

@@ -36,8 +36,12 @@ func (k Kind) IsScalar() bool { return k < List }
 
 // Node is one value: a scalar, a list or a mapping.
 type Node struct {
-	kind     Kind
-	bare     bool
+	kind       Kind
+	bare       bool
+	repeatable bool
+	// secrecy is the node's own mark, and secrecyBelow the highest among its descendants.
+	secrecy, secrecyBelow Secrecy
+
 	depth    uint16
 	line     int32
 	size     int32
@@ -79,6 +83,8 @@ type Spec struct {
 	Bare bool
 	// Tag is a YAML tag that says more than the kind does.
 	Tag string
+	// Repeatable marks the value of a name that may stand several times; see [Node.Repeatable].
+	Repeatable bool
 	// Line counts from 1, and is 0 if unknown.
 	Line int
 	// Children belongs to the node from here on.
@@ -87,7 +93,7 @@ type Spec struct {
 
 // New returns the node that spec describes.
 func New(spec Spec) *Node {
-	n := &Node{kind: spec.Kind, bare: spec.Bare, line: int32(spec.Line), text: spec.Text, children: spec.Children}
+	n := &Node{kind: spec.Kind, bare: spec.Bare, repeatable: spec.Repeatable, line: int32(spec.Line), text: spec.Text, children: spec.Children}
 	if spec.Tag != "" {
 		n.rare = &rare{tag: spec.Tag}
 	}
@@ -123,7 +129,9 @@ func Defer(text func() string) *Node {
 
 func (n *Node) measure() {
 	size, depth := 1+len(n.text)/256, 0
+	n.secrecyBelow = Public
 	for _, child := range n.children {
+		n.secrecyBelow = max(n.secrecyBelow, child.Value.SecrecyWithin())
 		size += int(child.Value.size) + len(child.Key)/256
 		depth = max(depth, int(child.Value.depth))
 	}

@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/inlay-krm/inlay/internal/argocd"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/hosts/argocd"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -35,10 +36,10 @@ patches the result as the Application's plugin parameters say:
 			if err != nil {
 				return err
 			}
-			flags := ConfigFlags{Configs: app.Configs, Params: app.Params}
+			flags := cmdutil.ConfigFlags{Configs: app.Configs, Params: app.Params}
 			entries, fileErr := flags.Entries()
 			inline, inlineErr := app.Entries()
-			if err := flags.override(inline); err != nil {
+			if err := flags.Override(inline); err != nil {
 				return err
 			}
 			e, err := engine.Compile(append(entries, inline...), slices.Concat(problem.All(fileErr), problem.All(inlineErr)).Err())

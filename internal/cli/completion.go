@@ -2,6 +2,8 @@ package cli
 
 import (
 	"github.com/spf13/cobra"
+
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 )
 
 // completionCommand stands in for cobra's own, which has no examples and
@@ -28,25 +30,9 @@ func completionCommand() *cobra.Command {
 					return root.GenPowerShellCompletionWithDesc(out)
 				}
 			}
-			return Usagef("give one shell: bash, zsh, fish or powershell")
+			return cmdutil.Usagef("give one shell: bash, zsh, fish or powershell")
 		},
 	}
-}
-
-// completeFlag offers the choices for a flag's value, and no files.
-func completeFlag[T ~string](cmd *cobra.Command, flag string, choices ...T) {
-	// Registering fails only for a flag that is not there.
-	_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		words := make([]string, len(choices))
-		for i, choice := range choices {
-			words[i] = string(choice)
-		}
-		return words, cobra.ShellCompDirectiveNoFileComp
-	})
-}
-
-func completeManifests(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return []string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
 func commonKinds() []string { return []string{"ConfigMap", "Secret"} }

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
@@ -45,7 +46,7 @@ On a terminal the diff is in colour, unless NO_COLOR is set.`,
 				cmd.PrintErrln("warning:", warning)
 			}
 			if differs && exitCode {
-				return ErrDifferences
+				return cmdutil.ErrDifferences
 			}
 			return nil
 		},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -34,7 +35,7 @@ several matches, each follows a line that starts with --- and names it.`,
 			if len(args) == 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp
 			}
-			return completeManifests(cmd, args, typed)
+			return cmdutil.CompleteManifests(cmd, args, typed)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			q, err := flags.query(args)
@@ -56,10 +57,10 @@ several matches, each follows a line that starts with --- and names it.`,
 	cmd.Flags().StringVarP(&flags.namespace, "namespace", "n", "", "only the resources in this `namespace`")
 	cmd.Flags().StringVar(&flags.format, "format", "", "the `format` of the last string that the selector opens")
 	cmd.Flags().StringVar(&flags.encoding, "encoding", "", "`base64`, if the last string is so encoded outside a Secret")
-	completeFlag(cmd, "target", commonKinds()...)
-	completeFlag[string](cmd, "namespace")
-	completeFlag(cmd, "format", embedded.Formats()...)
-	completeFlag(cmd, "encoding", "base64")
+	cmdutil.CompleteFlag(cmd, "target", commonKinds()...)
+	cmdutil.CompleteFlag[string](cmd, "namespace")
+	cmdutil.CompleteFlag(cmd, "format", embedded.Formats()...)
+	cmdutil.CompleteFlag(cmd, "encoding", "base64")
 	return cmd
 }
 
@@ -73,11 +74,11 @@ type query struct {
 func (f *getFlags) query(args []string) (*query, error) {
 	switch {
 	case f.target == "":
-		return nil, Usagef("give the resource with --target, such as --target ConfigMap/app")
+		return nil, cmdutil.Usagef("give the resource with --target, such as --target ConfigMap/app")
 	case len(args) == 0:
-		return nil, Usagef("give a selector, such as 'data.[app.yaml]'; inlay ls lists some")
+		return nil, cmdutil.Usagef("give a selector, such as 'data.[app.yaml]'; inlay ls lists some")
 	case f.encoding != "" && f.encoding != "base64":
-		return nil, Usagef("there is no encoding %s; it can be: base64", f.encoding)
+		return nil, cmdutil.Usagef("there is no encoding %s; it can be: base64", f.encoding)
 	}
 	target, err := parseTarget(f.target)
 	if err != nil {
@@ -92,9 +93,7 @@ func (f *getFlags) query(args []string) (*query, error) {
 		return nil, err
 	}
 	if q.selector, err = selector.Parse(args[0]); err != nil {
-		failure := *problem.From(err)
-		failure.Secret = q.target.MayBeSecret()
-		return nil, &failure
+		return nil, problem.About(err, problem.Resource{}, problem.SecretIf(q.target.MayBeSecret()))
 	}
 	return q, nil
 }
@@ -123,7 +122,7 @@ func (q *query) find(resources []resource) ([]match, error) {
 			if err != nil {
 				return nil, about(r.ID, err)
 			}
-			matches = append(matches, match{strings.TrimSuffix(r.ID.String()+": "+place.Path().Words(false), ": "), text})
+			matches = append(matches, match{strings.TrimSuffix(r.ID.String()+": "+place.Path().Words(tree.Public), ": "), text})
 		}
 	}
 	switch {
@@ -138,9 +137,7 @@ func (q *query) find(resources []resource) ([]match, error) {
 }
 
 func about(id kube.ID, err error) *problem.Error {
-	failure := *problem.From(err)
-	failure.Resource, failure.Secret = problem.Resource(id), id.IsSecret()
-	return &failure
+	return problem.About(err, problem.Resource(id), tree.Public)
 }
 
 func spell(place *selector.Place) (string, error) {

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/inlay-krm/inlay/internal/install"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/hosts/install"
 )
 
 func installCommand() *cobra.Command {
@@ -32,7 +33,7 @@ To uninstall, remove the folder that it prints.`,
 			case "kustomize":
 				return runInstall(cmd, install.Kustomize, "kubectl kustomize --enable-alpha-plugins FOLDER")
 			}
-			return Usagef("name one host: helm or kustomize")
+			return cmdutil.Usagef("name one host: helm or kustomize")
 		},
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/preview"
 )
 
@@ -43,10 +44,10 @@ counts decoded bytes. NOTE names any field that an entry needs beside into.`,
 		Example: `  inlay ls manifests/
   helm template demo ./chart | inlay ls
   inlay ls -o json app.yaml | jq -r '.[].selector'`,
-		ValidArgsFunction: completeManifests,
+		ValidArgsFunction: cmdutil.CompleteManifests,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if output != "table" && output != "json" {
-				return Usagef("there is no output %s; it can be: table, json", output)
+				return cmdutil.Usagef("there is no output %s; it can be: table, json", output)
 			}
 			resources, err := readResources(cmd, paths, "")
 			if err != nil {
@@ -64,7 +65,7 @@ counts decoded bytes. NOTE names any field that an entry needs beside into.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "table", "the `style` of the list: table or json")
-	completeFlag(cmd, "output", "table", "json")
+	cmdutil.CompleteFlag(cmd, "output", "table", "json")
 	return cmd
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/manifest"
 )
 
@@ -23,7 +24,7 @@ default. If any entry does not fit, nothing is printed and no file changes.`,
   inlay patch --target ConfigMap/app --set 'data.[app.yaml].server.port=9090' app.yaml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, "-")) {
-				return Usagef("-i needs files or folders, and cannot change stdin")
+				return cmdutil.Usagef("-i needs files or folders, and cannot change stdin")
 			}
 			_, outputs, err := flags.run(cmd, paths)
 			switch {

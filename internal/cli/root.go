@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/function"
@@ -33,7 +34,7 @@ ResourceList from stdin and writes it to stdout.`,
 	showErrors(root)
 	if isExecPlugin(os.Args[1:]) {
 		root.Args, root.RunE = cobra.ExactArgs(1), runExecPlugin
-		return Execute(root)
+		return cmdutil.Execute(root)
 	}
 	root.AddCommand(
 		patchCommand(),
@@ -46,7 +47,7 @@ ResourceList from stdin and writes it to stdout.`,
 		argocdCommand(),
 		versionCommand(),
 	)
-	return Execute(root)
+	return cmdutil.Execute(root)
 }
 
 func runFunction(cmd *cobra.Command, _ []string) error {

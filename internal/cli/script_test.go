@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/inlay-krm/inlay/internal/config"
 )
 
 var update = flag.Bool("update", false, "write what the commands print into the scripts")
@@ -54,9 +56,9 @@ func runScripts(t *testing.T, dir string, commands map[string]command) {
 	testscript.Run(t, testscript.Params{
 		Dir: dir, Cmds: commands, UpdateScripts: *update, RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
-			schema, err := filepath.Abs("../config/schema.json")
+			schema := filepath.Join(t.TempDir(), "schema.json")
 			env.Setenv("SCHEMA", schema)
-			return err
+			return os.WriteFile(schema, []byte(config.Schema()), 0o644)
 		},
 	})
 }

@@ -45,9 +45,8 @@ func Parse(text string, origin Origin) ([]Entry, error) {
 	for _, part := range parts {
 		doc, err := part.Open()
 		if err != nil {
-			failure := problem.From(err)
-			failure.Secret = true // Until it parses, any line may hold a value for one.
-			return nil, failure
+			// Until it parses, any line may hold a value for a Secret.
+			return nil, problem.About(err, problem.Resource{}, tree.SecretValues)
 		}
 		if !doc.IsEmpty() {
 			documents++
@@ -70,9 +69,7 @@ func Params(path string) (*tree.Node, error) {
 	doc, err := embedded.Open(file.Text, embedded.Options{Format: embedded.YAML})
 	switch {
 	case err != nil:
-		failure := problem.From(err).In(path)
-		failure.Secret = true // Parameters often are.
-		return nil, failure
+		return nil, problem.From(err).In(path)
 	case doc.Documents() > 1 || doc.Documents() == 1 && doc.Root().Kind() != tree.Mapping:
 		return nil, problem.New("parameters must be one mapping").In(path)
 	}

@@ -81,7 +81,7 @@ func TestSchemaAgreesWithTheDecoder(t *testing.T) {
 		`{target: {kind: A}, patch: {}, set: {}}`:                              false,
 		`{target: {kind: A}, set: {}, type: merge}`:                            false,
 		`{target: {kind: A}, set: {}, mergeKeys: {a: b}}`:                      false,
-		`{target: {kind: A}, patch: {}, format: xml}`:                          false,
+		`{target: {kind: A}, patch: {}, format: csv}`:                          false,
 		`{target: {kind: A}, patch: {}, into: [a]}`:                            false,
 		`{target: {kind: A}, patch: {}, into: ""}`:                             false,
 		`{target: {kind: A}, patch: {}, create: true}`:                         false,

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/inlay-krm/inlay/internal/bench/workload"
+	"github.com/inlay-krm/inlay/tools/bench/workload"
 )
 
 // timed compiles the entries and patches the input, as one run of inlay patch does.

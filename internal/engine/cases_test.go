@@ -14,9 +14,9 @@ import (
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/function"
-	"github.com/inlay-krm/inlay/internal/hosttest"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 const head = "apiVersion: inlay.fn/v1\nkind: Inlay\n"

@@ -11,12 +11,12 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/hosttest"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/selector"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 // TestSweep replaces, adds and removes at random places in each YAML or JSON
@@ -44,7 +44,7 @@ func TestSweep(t *testing.T) {
 	}
 }
 
-func sweep(t *testing.T, d treetest.Dice, doc *manifest.Document, index int) (edits int) {
+func sweep(t *testing.T, d treetest.Generator, doc *manifest.Document, index int) (edits int) {
 	t.Helper()
 	id, _ := kube.Identify(doc.Resources[index])
 	for _, into := range append(documentsIn(t, doc.Resources[index]), "spec") {
@@ -118,7 +118,7 @@ func documentsIn(t *testing.T, resource *tree.Node) []string {
 		}
 		if inner, err := place.Open(selector.Reading{}); err == nil && inner.Document().Documents() == 1 {
 			if format := inner.Document().Format(); format == embedded.JSON || format == embedded.YAML && inner.Node().Size() > 3 {
-				found = append(found, place.Path().Words(false))
+				found = append(found, place.Path().Words(tree.Public))
 			}
 		}
 	}

@@ -34,8 +34,7 @@ func Compile(entries []config.Entry, readErr error) (*Engine, error) {
 	for _, raw := range entries {
 		compiled, err := compile(raw)
 		if err != nil {
-			failure := problem.From(err).In(raw.Source)
-			failure.Secret = raw.MayTouchSecret()
+			failure := problem.About(err, problem.Resource{}, problem.SecretIf(raw.MayTouchSecret())).In(raw.Source)
 			problems = append(problems, failure)
 		}
 		for _, one := range compiled {

@@ -32,8 +32,7 @@ func (e *Engine) Reaches(options Options) ([]Reach, error) {
 			o := e.newOrdered(nil, options)
 			matcher, err := one.renderTarget(template.Sources{Lookup: o.lookup})
 			if reach.Secret = o.secret; err != nil {
-				failure := problem.From(err).In(one.Source)
-				failure.Secret = o.secret
+				failure := problem.About(err, problem.Resource{}, problem.SecretIf(o.secret)).In(one.Source)
 				problems = append(problems, failure)
 				continue
 			}

@@ -41,8 +41,8 @@ func (o *ordered) run() {
 	for _, e := range o.entries {
 		o.secret, o.printed = false, nil
 		for _, failure := range o.entry(e) {
-			failure = failure.In(e.Source)
-			if failure.Secret = o.secret; o.secret {
+			failure = problem.About(failure, problem.Resource{}, problem.SecretIf(o.secret)).In(e.Source)
+			if o.secret {
 				failure = failure.Reword(o.withhold)
 			}
 			o.problems = append(o.problems, failure)

@@ -8,11 +8,11 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 // disguise spells a name in one of the ways that YAML allows.
-func disguise(d treetest.Dice, name string) string {
+func disguise(d treetest.Generator, name string) string {
 	return treetest.Pick(d, name, name, "'"+name+"'", "&n "+name, "!!str "+name, "|-\n    "+name, ">-\n    "+name,
 		fmt.Sprintf(`"\x%02x%s"`, name[0], name[1:]), fmt.Sprintf(`"%s\u%04x%s"`, name[:1], name[1], name[2:]), `"`+name[:1]+"\\\n    "+name[1:]+`"`)
 }

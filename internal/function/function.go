@@ -24,7 +24,7 @@ type Result struct {
 }
 
 // Field returns the selector of the place that the result is about, or "".
-func (r Result) Field() string { return r.Problem.Path.Words(r.Problem.Secret) }
+func (r Result) Field() string { return r.Problem.Words(r.Problem.Path) }
 
 // Process patches the items of a ResourceList by its functionConfig. It returns
 // them in order, with nil for a deleted one, and the results to report. After

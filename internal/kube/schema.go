@@ -9,7 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
-//go:generate go run ./gen builtin.go
+//go:generate go run ../../tools/tables builtin.go
 
 // field is a field of a built-in type that matters to a patch, or leads to one.
 // A kind is the field of the empty type that is named by its apiVersion and kind.

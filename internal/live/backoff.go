@@ -4,7 +4,7 @@ import "time"
 
 const (
 	// A patch that lasts this long was not undone in answer to it.
-	peace = 10 * time.Second
+	quietPeriod = 10 * time.Second
 
 	firstPause   = 250 * time.Millisecond
 	longestPause = 5 * time.Minute
@@ -23,7 +23,7 @@ type backoff struct {
 func (b *backoff) needed(now time.Time) (wait time.Duration, news bool) {
 	switch news = !b.undone; {
 	case !news:
-	case now.Sub(b.wrote) >= peace:
+	case now.Sub(b.wrote) >= quietPeriod:
 		b.pause = 0
 	default:
 		b.pause = min(max(2*b.pause, firstPause), longestPause)

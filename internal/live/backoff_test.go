@@ -25,7 +25,7 @@ func TestBackoff(t *testing.T) {
 	for range 14 {
 		got = append(got, round(0).Seconds())
 	}
-	got = append(got, round(peace).Seconds(), round(0).Seconds())
+	got = append(got, round(quietPeriod).Seconds(), round(0).Seconds())
 	if want := []float64{0, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300, 0, 0.25}; !slices.Equal(got, want) {
 		t.Errorf("the pauses are %v, want %v", got, want)
 	}

@@ -156,9 +156,9 @@ func (e *enforcer) forget(ref cluster.Ref) {
 	e.lookups.depend(ref, nil)
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if r := e.records[ref]; r != nil && time.Since(r.wrote) < peace {
+	if r := e.records[ref]; r != nil && time.Since(r.wrote) < quietPeriod {
 		r.failure = ""
-		e.queue.AddAfter(ref, peace)
+		e.queue.AddAfter(ref, quietPeriod)
 	} else {
 		delete(e.records, ref)
 	}

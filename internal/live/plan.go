@@ -24,9 +24,7 @@ type Change struct {
 func (c Change) IsEmpty() bool { return c.patch.Len() == 0 }
 
 func (c Change) about(err error) *problem.Error {
-	failure := *problem.From(err)
-	failure.Resource, failure.Secret = problem.Resource(c.ID()), c.secret
-	return &failure
+	return problem.About(err, problem.Resource(c.ID()), problem.SecretIf(c.secret))
 }
 
 // Plan is what the config does to some objects.

@@ -115,18 +115,15 @@ func (b *binding) kindOf(reach engine.Reach) (cluster.Kind, error) {
 
 // about places a problem at the entry.
 func (s scope) about(err error) *problem.Error {
-	failure := problem.From(err).In(s.Source)
-	failure.Secret = failure.Secret || s.Secret
-	return failure
+	return problem.About(err, problem.Resource{}, problem.SecretIf(s.Secret)).In(s.Source)
 }
 
 // failed places a problem at the entry and one of its queries.
 func (s scope) failed(q cluster.Query, err error) *problem.Error {
-	failure := s.about(err)
 	if q.IsOne() && !s.Secret {
-		failure.Resource = problem.Resource(q.ID())
+		err = problem.About(err, problem.Resource(q.ID()), tree.Public)
 	}
-	return failure
+	return s.about(err)
 }
 
 func (s scope) fits(node *tree.Node) bool {

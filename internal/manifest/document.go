@@ -73,15 +73,19 @@ func (p Part) Open() (*Document, error) {
 	var err error
 	options := embedded.Options{Format: embedded.YAML, LinesBefore: p.LinesBefore + strings.Count(d.head, "\n")}
 	if d.doc, err = embedded.Open(p.Text[len(d.head):], options); err != nil {
-		failure := problem.From(err).In(p.File)
-		failure.Secret = strings.Contains(p.Text, "Secret")
-		return nil, failure
+		return nil, p.failure(err, kube.ID{})
 	}
 	mapResources(d.doc.Root(), func(resource *tree.Node) *tree.Node {
 		d.Resources = append(d.Resources, resource)
 		return resource
 	})
 	return d, nil
+}
+
+// failure places an error in the part. Text that does not parse cannot tell its
+// kind, so any mention of a Secret masks the message.
+func (p Part) failure(err error, id kube.ID) error {
+	return problem.About(err, problem.Resource(id), problem.SecretIf(strings.Contains(p.Text, "Secret"))).In(p.File)
 }
 
 // headOf returns the --- and the comments above a JSON object, which would
@@ -124,12 +128,11 @@ func (d *Document) Rewrite(root *tree.Node) (string, error) {
 	}
 	text, err := d.doc.Rewrite(root)
 	if err != nil {
-		failure := problem.From(err).In(d.File)
-		if id, ok := kube.Identify(d.Root()); ok {
-			failure.Resource = problem.Resource(id)
+		id, ok := kube.Identify(d.Root())
+		if !ok {
+			id = kube.ID{}
 		}
-		failure.Secret = strings.Contains(d.Text, "Secret")
-		return "", failure
+		return "", problem.About(d.failure(err, id), problem.Resource{}, root.SecrecyWithin())
 	}
 	if d.head == "" {
 		return text, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 func applyDiff(text, diff string) (string, error) {
@@ -84,12 +85,11 @@ func TestDiffNamesItsFaults(t *testing.T) {
 	for _, c := range diffFaults {
 		t.Run(c.name, func(t *testing.T) {
 			got, err := applyDiff(c.text, c.diff)
-			if err == nil || err.Error() != c.want {
-				t.Fatalf("got  %q, %q\nwant %q", got, err, c.want)
+			if message := treetest.Unmasked(err); message != c.want {
+				t.Fatalf("got  %q, %q\nwant %q", got, message, c.want)
 			}
-			masked := *problem.From(err)
-			if masked.Secret = true; strings.Contains(masked.Error(), "s3") {
-				t.Errorf("a Secret's message shows a value: %s", masked.Error())
+			if strings.Contains(err.Error(), "s3") {
+				t.Errorf("a Secret's message shows a value: %v", err)
 			}
 		})
 	}
@@ -97,21 +97,21 @@ func TestDiffNamesItsFaults(t *testing.T) {
 
 // Another library makes the diffs. With few distinct lines, most hunks fit in several places.
 func TestDiffAppliesGeneratedDiffs(t *testing.T) {
-	dice := rand.New(rand.NewPCG(5, 1))
+	generator := rand.New(rand.NewPCG(5, 1))
 	for range 3000 {
-		kinds := []int{6, 1000}[dice.IntN(2)]
-		line := func() string { return strconv.Itoa(dice.IntN(kinds)) }
-		old := make([]string, 5+dice.IntN(40))
+		kinds := []int{6, 1000}[generator.IntN(2)]
+		line := func() string { return strconv.Itoa(generator.IntN(kinds)) }
+		old := make([]string, 5+generator.IntN(40))
 		for i := range old {
 			old[i] = line()
 		}
 		changed := slices.Clone(old)
-		for range 1 + dice.IntN(4) {
-			at := dice.IntN(len(changed))
-			changed = slices.Replace(changed, at, at+dice.IntN(2), []string{line(), line()}[:dice.IntN(3)]...)
+		for range 1 + generator.IntN(4) {
+			at := generator.IntN(len(changed))
+			changed = slices.Replace(changed, at, at+generator.IntN(2), []string{line(), line()}[:generator.IntN(3)]...)
 		}
 		ends := []string{"\n", "\n", "\n", ""}
-		text, want := strings.Join(old, "\n")+ends[dice.IntN(4)], strings.Join(changed, "\n")+ends[dice.IntN(4)]
+		text, want := strings.Join(old, "\n")+ends[generator.IntN(4)], strings.Join(changed, "\n")+ends[generator.IntN(4)]
 		diff := udiff.Unified("a", "b", text, want)
 		for _, from := range []string{text, want} {
 			// Among repeated lines, a text may look as if it had a hunk that it lacks.

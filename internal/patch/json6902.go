@@ -138,7 +138,7 @@ func test(op operation, doc *tree.Node) error {
 	}
 	failure := problem.New("the value is %s, and the test wants %s", problem.Describe(value), problem.Describe(op.value))
 	if value.Kind() == op.value.Kind() {
-		failure.Cause = problem.Either(failure.Cause.Words(false), "the value is not the one that the test wants")
+		failure.Cause = problem.Either(failure.Cause.Words(tree.Public), "the value is not the one that the test wants")
 		if !value.Kind().IsScalar() {
 			failure.Cause = problem.Textf("the value is %s that differs from the one that the test wants", value.Kind())
 		}

@@ -15,14 +15,22 @@ type Key struct {
 	// Further is a field that tells items with the same Fields apart, and that a
 	// patch may leave out if only one fits or one has the value Default.
 	Further, Default string
+	// Defaults holds, by its name, the value of a field that an item may leave out.
+	Defaults map[string]*tree.Node
+	// Required means that each item of a patch must have the key.
+	Required bool
 }
 
 // of returns the identity of an item. An item without the key has only itself.
 func (k Key) of(item *tree.Node) (id *tree.Node, keyed bool) {
 	var values []tree.Child
 	for _, field := range k.Fields {
-		if value := item.Get(field...); value.Kind() != tree.Null {
-			values = append(values, tree.Child{Key: strings.Join(field, "."), Value: value})
+		name, value := strings.Join(field, "."), item.Get(field...)
+		if value.Kind() == tree.Null {
+			value = k.Defaults[name]
+		}
+		if value.Kind() != tree.Null {
+			values = append(values, tree.Child{Key: name, Value: value})
 		}
 	}
 	if len(values) == 0 {

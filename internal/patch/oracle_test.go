@@ -9,7 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/patch"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 func fromJSON(t *testing.T, text string) *tree.Node {
@@ -37,7 +37,7 @@ func tame(n *tree.Node, nulls bool) *tree.Node {
 	return n
 }
 
-func randomMapping(d treetest.Dice, nulls bool) *tree.Node {
+func randomMapping(d treetest.Generator, nulls bool) *tree.Node {
 	mapping := tree.NewMapping()
 	for range 4 {
 		mapping = mapping.Set(d.Word(), d.Value(3))
@@ -45,7 +45,7 @@ func randomMapping(d treetest.Dice, nulls bool) *tree.Node {
 	return tame(mapping, nulls)
 }
 
-func randomPointer(d treetest.Dice, doc *tree.Node) *tree.Node {
+func randomPointer(d treetest.Generator, doc *tree.Node) *tree.Node {
 	path := d.Path(doc)
 	if path == nil || d.OneIn(3) {
 		path = append(path[:max(0, len(path)-d.IntN(2))], treetest.Pick(d, d.Word(), "-", "0", "1", "9"))

@@ -73,7 +73,7 @@ type comparison struct {
 }
 
 // versions adds the file of one document, and then those of its strings.
-func (c *comparison) versions(at spot, before, after *version) error {
+func (c *comparison) versions(at location, before, after *version) error {
 	inner := comparison{mask: c.mask, stores: c.stores, before: before, after: after, masked: at.secret}
 	oldRoot, newRoot := inner.nodes(at, before.data(), after.data())
 	f, err := file{path: at.path}, inner.err
@@ -94,7 +94,7 @@ func (c *comparison) versions(at spot, before, after *version) error {
 }
 
 // nodes returns what to show for two values, of which one may be nil.
-func (c *comparison) nodes(at spot, before, after *tree.Node) (*tree.Node, *tree.Node) {
+func (c *comparison) nodes(at location, before, after *tree.Node) (*tree.Node, *tree.Node) {
 	if c.mask && !at.secret && (at.isSecret(before) || at.isSecret(after)) {
 		at.secret, c.masked = true, true
 		oldShown, newShown := c.nodes(at, before, after)
@@ -130,14 +130,14 @@ func (c *comparison) nodes(at spot, before, after *tree.Node) (*tree.Node, *tree
 	return before, after
 }
 
-func (c *comparison) collections(at spot, kind tree.Kind, before, after *tree.Node) (*tree.Node, *tree.Node) {
+func (c *comparison) collections(at location, kind tree.Kind, before, after *tree.Node) (*tree.Node, *tree.Node) {
 	oldChildren, newChildren := before.Children(), after.Children()
 	pairs, oldNames, newNames := pairKeys, countNames(before), countNames(after)
 	if kind == tree.List {
 		pairs = pairItems
 	}
 	for i, j := range pairs(before, after) {
-		var below spot
+		var below location
 		switch {
 		case kind == tree.Mapping && j >= 0:
 			below = at.field(after.Child(j).Key, c.stores)
@@ -166,7 +166,7 @@ func valueAt(node *tree.Node, i int) *tree.Node {
 	return node.Child(i).Value
 }
 
-func rebuild(at spot, in *version, node *tree.Node, children []tree.Child) *tree.Node {
+func rebuild(at location, in *version, node *tree.Node, children []tree.Child) *tree.Node {
 	switch {
 	case node == nil:
 		return nil
@@ -186,7 +186,7 @@ func standIn(node *tree.Node, text string) *tree.Node {
 }
 
 // lift makes a file of two strings if they differ and are better read so.
-func (c *comparison) lift(at spot, before, after *tree.Node) bool {
+func (c *comparison) lift(at location, before, after *tree.Node) bool {
 	if before != nil && after != nil && before.Text() == after.Text() {
 		return false
 	}
@@ -213,7 +213,7 @@ func (c *comparison) lift(at spot, before, after *tree.Node) bool {
 }
 
 // recogniseBoth decodes both texts or neither, since a diff has one header for the two.
-func recogniseBoth(at spot, before, after string) (old, now content) {
+func recogniseBoth(at location, before, after string) (old, now content) {
 	old, now = recognise(at, before), recognise(at, after)
 	if old.base64 == now.base64 || before == "" || after == "" {
 		return old, now
@@ -245,4 +245,12 @@ func (c content) version(node *tree.Node) *version {
 		v.rewrite = func(*tree.Node) (string, error) { return c.text, nil }
 	}
 	return v
+}
+
+// Render writes a tree as a new document: in format if that can hold it, and else as YAML.
+func Render(root *tree.Node, format embedded.Format) (string, error) {
+	if text, err := embedded.Render(root, format); err == nil && text != "" {
+		return text, nil
+	}
+	return embedded.Render(root, embedded.YAML)
 }

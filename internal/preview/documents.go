@@ -26,7 +26,7 @@ type Document struct {
 func Documents(resource *tree.Node) []Document {
 	id, _ := kube.Identify(resource)
 	l := listing{resource: resource, layout: id.Layout()}
-	l.node(spot{}, resource)
+	l.node(location{}, resource)
 	return l.found
 }
 
@@ -36,7 +36,7 @@ type listing struct {
 	found    []Document
 }
 
-func (l *listing) node(at spot, node *tree.Node) {
+func (l *listing) node(at location, node *tree.Node) {
 	at.secret = at.secret || at.isSecret(node)
 	switch node.Kind() {
 	case tree.String:
@@ -56,7 +56,7 @@ func (l *listing) node(at spot, node *tree.Node) {
 }
 
 // isShadowed reports whether a selector would find the key in another store.
-func (l *listing) isShadowed(at spot, key string) bool {
+func (l *listing) isShadowed(at location, key string) bool {
 	if !at.isStore || !l.layout.Shared {
 		return false
 	}
@@ -64,7 +64,7 @@ func (l *listing) isShadowed(at spot, key string) bool {
 	return at.key != winner && l.resource.Get(winner, key) != nil
 }
 
-func (l *listing) string(at spot, raw string) {
+func (l *listing) string(at location, raw string) {
 	c := recognise(at, raw)
 	d := Document{
 		Selector: at.path, Size: len(c.text), Base64: c.base64, Gzip: c.gzip,

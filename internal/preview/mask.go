@@ -77,7 +77,7 @@ func withIdentity(masked, original *tree.Node) *tree.Node {
 
 // carriesSecret reports whether a value holds the manifest of a Secret, in
 // however many strings.
-func carriesSecret(at spot, node *tree.Node) bool {
+func carriesSecret(at location, node *tree.Node) bool {
 	if text := node.Text(); node.Kind() == tree.String {
 		if !at.base64 && !mayBeBase64(text) && !strings.Contains(text, "Secret") {
 			return false

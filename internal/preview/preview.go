@@ -64,11 +64,9 @@ func (c Change) files(options Options) ([]file, error) {
 	id, _ := kube.Identify(cmp.Or(c.Before, c.After))
 	afterID, _ := kube.Identify(c.After)
 	compare := comparison{mask: !options.ShowSecrets, stores: append(id.Layout().Stores, afterID.Layout().Stores...)}
-	err := compare.versions(spot{}, before, after)
+	err := compare.versions(location{}, before, after)
 	if err != nil {
-		failure := *problem.From(err).In(c.File)
-		failure.Resource, failure.Secret = problem.Resource(id), true
-		return nil, &failure
+		return nil, problem.About(err, problem.Resource(id), tree.SecretValues).In(c.File)
 	}
 	for i := range compare.files {
 		f := &compare.files[i]

@@ -24,9 +24,9 @@ type content struct {
 	broken embedded.Format
 }
 
-// recognise reads the string at a spot. Unlike a selector, which is told where
+// recognise reads the string at a location. Unlike a selector, which is told where
 // to look, it sees every string, and so must not take prose for YAML.
-func recognise(at spot, raw string) content {
+func recognise(at location, raw string) content {
 	c := content{text: raw}
 	if at.base64 || mayBeBase64(raw) {
 		decoded, err := embedded.Decode(raw)
@@ -62,7 +62,7 @@ func isPrintable(text string) bool {
 func hasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\r\n"), "\n") }
 
 // sniff returns the text as JSON or YAML, if someone is likely to have meant it so.
-func sniff(at spot, text string) *embedded.Document {
+func sniff(at location, text string) *embedded.Document {
 	if !strings.ContainsAny(text, "{[") && !strings.Contains(text, ": ") && !strings.Contains(text, "\n") {
 		return nil
 	}

@@ -31,7 +31,7 @@ func Join(first, second Text) Text {
 	case second.IsZero():
 		return first
 	}
-	return Text{first.shown + "." + second.shown, first.masked + "." + second.masked}
+	return Text{first.shown + "." + second.shown, first.masked + "." + second.masked, Mask}
 }
 
 // UnderKey puts a mapping's key in front of the path of err.

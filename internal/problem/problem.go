@@ -1,6 +1,10 @@
 // Package problem is the one error type: a place, a cause and what would fix
 // it. Each layer adds the part of the place that it knows, and the wording
 // happens here.
+//
+// An [Error] is made of [Text], which marks the values in it. A new error shows
+// none of them. Only [About], which names the resource and its secrecy, can
+// bring them out, so a forgotten call costs a detail and never a password.
 package problem
 
 import (
@@ -8,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 // Resource identifies the resource that a problem is about.
@@ -48,8 +54,41 @@ type Error struct {
 	Path  Text
 	Cause Text
 	Hints []Text
-	// Secret keeps all values out of the message.
-	Secret bool
+	// secrecy counts only once About has set judged.
+	secrecy tree.Secrecy
+	judged  bool
+}
+
+// About returns the problem in err, as one about a resource whose data has the
+// given secrecy. The resource may be zero. A Secret's values never show, and a
+// later call can only hide more.
+func About(err error, resource Resource, secrecy tree.Secrecy) *Error {
+	e := *From(err)
+	if resource != (Resource{}) {
+		e.Resource = resource
+	}
+	if resource.Kind == "Secret" {
+		secrecy = max(secrecy, tree.SecretValues)
+	}
+	e.secrecy = max(e.secrecy, secrecy)
+	e.judged = true
+	return &e
+}
+
+// SecretIf returns the secrecy of data that does or does not stem from a Secret.
+func SecretIf(secret bool) tree.Secrecy {
+	if secret {
+		return tree.SecretValues
+	}
+	return tree.Public
+}
+
+// Words returns a part of the error, such as its Path, with as much as may be shown.
+func (e Error) Words(part Text) string {
+	if !e.judged {
+		return part.Words(tree.SecretValues)
+	}
+	return part.Words(e.secrecy)
 }
 
 // New returns a problem whose cause is formatted by Textf.
@@ -100,7 +139,7 @@ func (e Error) In(source string) *Error {
 
 // Reword passes the path, the cause and the hints through change.
 func (e Error) Reword(change func(string) string) *Error {
-	reword := func(t Text) Text { return Text{change(t.shown), change(t.masked)} }
+	reword := func(t Text) Text { return Text{change(t.shown), change(t.masked), change(t.keyless)} }
 	hints := make([]Text, len(e.Hints))
 	for i, hint := range e.Hints {
 		hints[i] = reword(hint)
@@ -112,17 +151,17 @@ func (e Error) Reword(change func(string) string) *Error {
 // Error puts the place on the first line, and the cause and hints below it.
 func (e Error) Error() string {
 	var place []string
-	for _, part := range []string{e.Source, e.Resource.String(), e.Path.Words(e.Secret)} {
+	for _, part := range []string{e.Source, e.Resource.String(), e.Words(e.Path)} {
 		if part != "" {
 			place = append(place, part)
 		}
 	}
-	lines := []string{e.Cause.Words(e.Secret)}
+	lines := []string{e.Words(e.Cause)}
 	if len(place) > 0 {
 		lines = []string{strings.Join(place, ": "), lines[0]}
 	}
 	for _, hint := range e.Hints {
-		if words := hint.Words(e.Secret); words != "" {
+		if words := e.Words(hint); words != "" && words != Mask {
 			lines = append(lines, words)
 		}
 	}

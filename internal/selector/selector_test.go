@@ -4,7 +4,9 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 // spellings holds selectors, and how messages spell them or why they are refused.
@@ -37,9 +39,9 @@ var spellings = map[string]string{
 func TestParse(t *testing.T) {
 	for text, want := range spellings {
 		parsed, err := Parse(text)
-		got := parsed.Text().Words(false)
+		got := parsed.Text().Words(tree.Public)
 		if err != nil {
-			got = err.Error()
+			got = treetest.Unmasked(err)
 		}
 		if got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
@@ -76,7 +78,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		spelled := parsed.Text().Words(false)
+		spelled := parsed.Text().Words(tree.Public)
 		again, err := Parse(spelled)
 		if err != nil || !reflect.DeepEqual(meaning(again), meaning(parsed)) {
 			t.Fatalf("%q is spelled %q, which reads as %+v, %v", text, spelled, again, err)

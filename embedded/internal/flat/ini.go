@@ -147,3 +147,8 @@ func (ini INI) spellValue(value string, like entry, in habits) (string, error) {
 	}
 	return "", problem.New("an INI value that needs quotes cannot hold every kind of them")
 }
+
+// INIFor returns the dialect of the INI file that has this name.
+func INIFor(name string) INI {
+	return INI{Grafana: strings.Contains(strings.ToLower(name), "grafana")}
+}

@@ -83,16 +83,16 @@ func (s *section) end() int {
 // Document is a text in one of the dialects. The children of its root are the
 // keys above the first header, and then the sections.
 type Document struct {
-	dialect  Dialect
-	page     lines.Page
-	sections []section
-	root     *tree.Node
+	dialect    Dialect
+	normalized lines.NormalizedText
+	sections   []section
+	root       *tree.Node
 }
 
 // Read parses text.
 func Read(text string, dialect Dialect) (*Document, error) {
-	d := &Document{dialect: dialect, page: lines.NewPage(text), sections: make([]section, 1)}
-	text = d.page.Text
+	d := &Document{dialect: dialect, normalized: lines.Normalize(text), sections: make([]section, 1)}
+	text = d.normalized.Text
 	marks, floor := dialect.traits().marks, 0
 	var counter lines.Counter
 	for pos := 0; pos < len(text); {
@@ -106,7 +106,7 @@ func Read(text string, dialect Dialect) (*Document, error) {
 			return nil, problem.AtLine(dialect.traits().name, e.line, problem.From(err).Cause).
 				Hint("%s", problem.Either("the text there reads: "+excerpt, ""))
 		}
-		e.top = d.page.Top(floor, e.start, marks)
+		e.top = d.normalized.Top(floor, e.start, marks)
 		if last := &d.sections[len(d.sections)-1]; e.role == pair {
 			last.keys = append(last.keys, e)
 		} else if e.role == header {

@@ -26,7 +26,7 @@ func (d *Document) habits() habits {
 	h := habits{last: entry{separator: d.dialect.traits().separator}}
 	for i, s := range d.sections {
 		if i > 0 && d.sections[i-1].end() > 0 {
-			h.spaced = d.page.BlankAbove(s.header.top) || d.page.BlankAbove(splice.NextLine(d.page.Text, d.sections[i-1].end()))
+			h.spaced = d.normalized.BlankAbove(s.header.top) || d.normalized.BlankAbove(splice.NextLine(d.normalized.Text, d.sections[i-1].end()))
 			h.dense = !h.spaced
 		}
 		for _, e := range s.keys {

@@ -51,7 +51,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	if err := w.addSections(added, len(keys) > 0 || slices.ContainsFunc(kept, func(n *tree.Node) bool { return n != nil })); err != nil {
 		return nil, err
 	}
-	return d.page.Restore(w.edits, false), nil
+	return d.normalized.Restore(w.edits, false), nil
 }
 
 // section makes s hold want, and removes it if that is nil.
@@ -103,13 +103,13 @@ func (w *writer) keys(s *section, pairs []splice.Pair) error {
 			text += "\n"
 		}
 	}
-	w.edits = append(w.edits, w.page.Insert(pos, text))
+	w.edits = append(w.edits, w.normalized.Insert(pos, text))
 	return nil
 }
 
 // endForNew returns the place for what goes below all else, which is below the
 // last comments too: those are mostly keys that were commented out.
-func (w *writer) endForNew() int { return w.page.End(w.sections[len(w.sections)-1].end()) }
+func (w *writer) endForNew() int { return w.normalized.End(w.sections[len(w.sections)-1].end()) }
 
 func (w *writer) checkValue(value *tree.Node) error {
 	traits := w.dialect.traits()
@@ -133,17 +133,17 @@ func (w *writer) replace(e entry, want *tree.Node, style style) error {
 	case e.separator == "":
 		lead = style.separator(e.rawKey)
 	case e.raw != "":
-	case splice.AtLineEnd(w.page.Text, end):
+	case splice.AtLineEnd(w.normalized.Text, end):
 		lead = strings.TrimPrefix(balanced(e.separator), e.separator)
-	case splice.SkipBlanks(w.page.Text, end) == end:
+	case splice.SkipBlanks(w.normalized.Text, end) == end:
 		tail = " " // A comment needs a blank before it.
 	}
 	e.separator += lead
 	text, err := w.dialect.spellValue(want.Text(), e, w.habits)
-	if text == "" && !splice.AtLineEnd(w.page.Text, splice.SkipBlanks(w.page.Text, end)) {
+	if text == "" && !splice.AtLineEnd(w.normalized.Text, splice.SkipBlanks(w.normalized.Text, end)) {
 		text = `""` // Some readers would take the comment for the value.
 	}
-	edit := w.page.Insert(start, lead+text+tail)
+	edit := w.normalized.Insert(start, lead+text+tail)
 	edit.End = end
 	w.edits = append(w.edits, edit)
 	return err
@@ -179,7 +179,7 @@ func (w *writer) addSections(added []tree.Child, below bool) error {
 	style.bare = false
 	// A last section that is removed leaves the blank line above it.
 	if n := len(w.edits) - 1; n >= 0 && w.edits[n] == (splice.Edit{Start: last.header.top, End: pos}) {
-		below = below && !w.page.BlankAbove(last.header.top)
+		below = below && !w.normalized.BlankAbove(last.header.top)
 	} else if pos > last.end() {
 		below = true
 	}
@@ -193,7 +193,7 @@ func (w *writer) addSections(added []tree.Child, below bool) error {
 			return problem.UnderKey(err, child.Key)
 		}
 	}
-	w.edits = append(w.edits, w.page.Insert(pos, out.String()))
+	w.edits = append(w.edits, w.normalized.Insert(pos, out.String()))
 	return nil
 }
 

@@ -81,7 +81,7 @@ func syntaxError(text string, clean []byte, linesBefore int) error {
 				where = "in a bare word" // The library's wording gives away the word's first letters.
 			}
 			char := string([]rune(text[pos:min(pos+4, len(text))])[:1])
-			cause = problem.Textf("unexpected %s %s", problem.Either(problem.Quoted(char).Words(false), "character"), where)
+			cause = problem.Textf("unexpected %s %s", problem.Either(problem.Quoted(char).Words(tree.Public), "character"), where)
 		}
 	}
 	pos = min(pos, len(strings.TrimRight(text, " \t\r\n")))

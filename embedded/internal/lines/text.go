@@ -10,16 +10,16 @@ import (
 
 // Document is a text read as a list of lines, without their line ends.
 type Document struct {
-	page Page
-	root *tree.Node
+	normalized NormalizedText
+	root       *tree.Node
 	// starts has the offset of each line, and then that of the end.
 	starts []int
 }
 
 // Read divides text into lines.
 func Read(text string) *Document {
-	d := &Document{page: NewPage(text), starts: []int{0}}
-	text = d.page.Text
+	d := &Document{normalized: Normalize(text), starts: []int{0}}
+	text = d.normalized.Text
 	var children []tree.Child
 	for pos := 0; pos < len(text); {
 		end := splice.LineEnd(text, pos)
@@ -53,7 +53,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	for _, pair := range splice.Align(d.root, want) {
 		line := pair.Child.Value.Text()
 		if pair.Old < 0 {
-			edits = append(edits, d.page.Insert(d.starts[next], line+"\n"))
+			edits = append(edits, d.normalized.Insert(d.starts[next], line+"\n"))
 			continue
 		}
 		removeUpTo(pair.Old)
@@ -64,7 +64,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	}
 	removeUpTo(d.root.Len())
 	// An empty last line is nothing but its line break.
-	return d.page.Restore(edits, want.Len() > 0 && want.Child(want.Len()-1).Value.Text() == ""), nil
+	return d.normalized.Restore(edits, want.Len() > 0 && want.Child(want.Len()-1).Value.Text() == ""), nil
 }
 
 func check(want *tree.Node) error {

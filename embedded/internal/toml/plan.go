@@ -53,7 +53,7 @@ func (w *writer) editSections() {
 			if before := w.sections[i-1]; w.goneSections[before] == whole {
 				start = before.end() // What lies between two parts of it is its own.
 			}
-			edit := w.page.Insert(start, strings.Join(append(above, beneath...), gap))
+			edit := w.normalized.Insert(start, strings.Join(append(above, beneath...), gap))
 			if edit.End = s.end(); start < s.top && edit.Text != "" && len(w.above[whole.first]) > 0 {
 				edit.Text = w.withLineEnds(gap, start) + edit.Text
 			}
@@ -61,7 +61,7 @@ func (w *writer) editSections() {
 			continue
 		}
 		if len(above) > 0 {
-			w.edits = append(w.edits, w.page.Insert(s.top, strings.Join(above, gap)+gap))
+			w.edits = append(w.edits, w.normalized.Insert(s.top, strings.Join(above, gap)+gap))
 		}
 		stays := w.editPairs(s)
 		if len(beneath) > 0 {
@@ -69,7 +69,7 @@ func (w *writer) editSections() {
 			if stays || pos > s.end() {
 				text = gap + text
 			}
-			w.edits = append(w.edits, w.page.Insert(pos, text))
+			w.edits = append(w.edits, w.normalized.Insert(pos, text))
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (w *writer) editPairs(s *section) bool {
 			stays = true
 		}
 		if added := w.after[p]; len(added) > 0 {
-			w.edits, stays = append(w.edits, w.page.Insert(p.end, asLines(splice.Indentation(w.page.Text, p.start), added))), true
+			w.edits, stays = append(w.edits, w.normalized.Insert(p.end, asLines(splice.Indentation(w.normalized.Text, p.start), added))), true
 		}
 	}
 	text, pos := strings.Join(w.only[&s.body], ""), s.below
@@ -99,7 +99,7 @@ func (w *writer) editPairs(s *section) bool {
 			text += "\n"
 		}
 	}
-	w.edits = append(w.edits, w.page.Insert(pos, text))
+	w.edits = append(w.edits, w.normalized.Insert(pos, text))
 	return true
 }
 
@@ -108,10 +108,10 @@ func (w *writer) editPairs(s *section) bool {
 func (w *writer) bottom(i int) int {
 	pos := w.sections[i].end()
 	if i == len(w.sections)-1 {
-		return w.page.End(pos)
+		return w.normalized.End(pos)
 	}
-	for next := w.sections[i+1].top; pos < next && w.page.Text[splice.SkipBlanks(w.page.Text, pos)] == '#'; {
-		pos = splice.NextLine(w.page.Text, pos)
+	for next := w.sections[i+1].top; pos < next && w.normalized.Text[splice.SkipBlanks(w.normalized.Text, pos)] == '#'; {
+		pos = splice.NextLine(w.normalized.Text, pos)
 	}
 	return pos
 }

@@ -24,9 +24,9 @@ type reader struct {
 
 // Read parses text.
 func Read(text string) (*Document, error) {
-	page, first := lines.NewPage(text), &section{}
+	normalized, first := lines.Normalize(text), &section{}
 	first.table = &node{form: headed, line: 1, depth: 1, body: &first.body, section: first, first: first, last: first}
-	r := reader{Document: &Document{page: page, root: first.table, sections: []*section{first}}, text: page.Text}
+	r := reader{Document: &Document{normalized: normalized, root: first.table, sections: []*section{first}}, text: normalized.Text}
 	r.parser.Reset([]byte(r.text))
 	for r.parser.NextExpression() {
 		if err := r.expression(r.parser.Expression()); err != nil {
@@ -48,14 +48,14 @@ func (r *reader) expression(e *unstable.Node) error {
 	floor := current.end()
 	p, err := r.pair(e, current.table)
 	if err == nil {
-		p.top, p.end = r.page.Top(floor, splice.LineStart(r.text, p.start), "#"), splice.NextLine(r.text, p.value.end)
+		p.top, p.end = r.normalized.Top(floor, splice.LineStart(r.text, p.start), "#"), splice.NextLine(r.text, p.value.end)
 	}
 	return err
 }
 
 func (r *reader) header(e *unstable.Node, floor int) error {
 	s := &section{start: splice.LineStart(r.text, int(e.Child().Raw.Offset))}
-	s.top, s.below = r.page.Top(floor, s.start, "#"), splice.NextLine(r.text, s.start)
+	s.top, s.below = r.normalized.Top(floor, s.start, "#"), splice.NextLine(r.text, s.start)
 	n := r.root
 	for keys := e.Key(); keys.Next(); {
 		key := keys.Node()

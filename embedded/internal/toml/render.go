@@ -32,7 +32,7 @@ func (w *writer) renderValue(value *tree.Node, st style, indent string, own bool
 }
 
 func (w *writer) renderBrackets(value *tree.Node, st style, indent string, own bool) (string, error) {
-	text := w.page.Text
+	text := w.normalized.Text
 	opener, closer, model, pad := "[", "]", st.array, ""
 	if value.Kind() == tree.Mapping {
 		opener, closer, model, pad = "{", "}", st.inline, " "

@@ -42,7 +42,7 @@ func (d *Document) habits() (habits, style) {
 			continue
 		}
 		if above := d.sections[i-1]; above.end() > 0 && (len(above.pairs) > 0 || !h.spaced) {
-			h.spaced = d.page.BlankAbove(s.top) || d.page.BlankAbove(splice.NextLine(d.page.Text, above.end()))
+			h.spaced = d.normalized.BlankAbove(s.top) || d.normalized.BlankAbove(splice.NextLine(d.normalized.Text, above.end()))
 			h.dense = !h.spaced
 		}
 		outer := s.table.parent
@@ -59,7 +59,7 @@ func (d *Document) habits() (habits, style) {
 
 // deeper returns the indentation that the line at inner has on top of that at outer.
 func (d *Document) deeper(inner, outer int) string {
-	extra, ok := strings.CutPrefix(splice.Indentation(d.page.Text, inner), splice.Indentation(d.page.Text, outer))
+	extra, ok := strings.CutPrefix(splice.Indentation(d.normalized.Text, inner), splice.Indentation(d.normalized.Text, outer))
 	if !ok {
 		return ""
 	}
@@ -69,7 +69,7 @@ func (d *Document) deeper(inner, outer int) string {
 // layout returns st with the indentation and the separators of a section.
 func (d *Document) layout(st style, s *section) style {
 	if s.table != d.root {
-		st.indent = splice.Indentation(d.page.Text, s.start)
+		st.indent = splice.Indentation(d.normalized.Text, s.start)
 		if len(s.pairs) > 0 {
 			st.inset = d.deeper(s.pairs[len(s.pairs)-1].start, s.start)
 		}
@@ -83,7 +83,7 @@ func (d *Document) below(st style, pairs []*pair) style {
 		st.last = lines.Lead{}
 	}
 	for _, p := range pairs[max(0, len(pairs)-2):] {
-		st.first, st.last = st.last, lines.Lead{Key: d.page.Text[p.start:p.keyEnd], Separator: d.page.Text[p.keyEnd:p.value.start]}
+		st.first, st.last = st.last, lines.Lead{Key: d.normalized.Text[p.start:p.keyEnd], Separator: d.normalized.Text[p.keyEnd:p.value.start]}
 	}
 	return st
 }
@@ -93,7 +93,7 @@ func (d *Document) among(st style, neighbours []*node) style {
 	var quoted, literal int
 	count := func(n *node) {
 		if n.form == scalar && n.value.Kind() == tree.String && !n.value.Bare() {
-			if quoted++; d.page.Text[n.start] == '\'' {
+			if quoted++; d.normalized.Text[n.start] == '\'' {
 				literal++
 			}
 		}

@@ -15,8 +15,8 @@ import (
 
 // Document is a TOML text.
 type Document struct {
-	page lines.Page
-	root *node
+	normalized lines.NormalizedText
+	root       *node
 	// sections starts with the one above all headers.
 	sections []*section
 }

@@ -10,7 +10,7 @@ import (
 
 // value makes a scalar, an array or an inline table hold want, which differs from it.
 func (w *writer) value(n *node, want *tree.Node, st style) error {
-	raw, old := w.page.Text[n.start:n.end], n.value
+	raw, old := w.normalized.Text[n.start:n.end], n.value
 	alike := want.Kind() == old.Kind() && want.Tag() == ""
 	// Brackets with nothing but comments between them are edited too, so that those stay.
 	filled := n.form != scalar && strings.Trim(raw[1:len(raw)-1], " \t") != ""
@@ -41,7 +41,7 @@ func (w *writer) withLineEnds(text string, pos int) string {
 	if !strings.Contains(text, "\n") {
 		return text
 	}
-	return w.page.Insert(pos, text).Text
+	return w.normalized.Insert(pos, text).Text
 }
 
 func (w *writer) array(n *node, want *tree.Node, st style) error {
@@ -62,7 +62,7 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 				err = w.value(item, value, st)
 			}
 		case from != nil && tree.Equal(from.value, value):
-			slot.Text = w.page.Text[from.start:from.end]
+			slot.Text = w.normalized.Text[from.start:from.end]
 			if _, copied := value.Comments(); !copied {
 				slot.Above, slot.Beside = brackets.Comments(indexes[from])
 			}
@@ -73,7 +73,7 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 			return problem.UnderIndex(err, i)
 		}
 	}
-	if len(n.children) == 0 && splice.StartsLine(w.page.Text, brackets.Close) {
+	if len(n.children) == 0 && splice.StartsLine(w.normalized.Text, brackets.Close) {
 		w.edits = append(w.edits, w.firstItems(n, slots))
 	} else {
 		w.edits = append(w.edits, brackets.Edits(slots)...)
@@ -83,17 +83,17 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 
 // firstItems fills an empty array that spans lines, below any items that were commented out.
 func (w *writer) firstItems(n *node, slots []splice.Slot) splice.Edit {
-	text := w.page.Text
+	text := w.normalized.Text
 	pos := splice.LineStart(text, n.end-1)
 	indent := splice.Indentation(text, pos) + "  "
-	if above := splice.PreviousLine(text, pos); above > n.start && !w.page.BlankAbove(pos) {
+	if above := splice.PreviousLine(text, pos); above > n.start && !w.normalized.BlankAbove(pos) {
 		indent = splice.Indentation(text, above)
 	}
 	var items strings.Builder
 	for _, slot := range slots {
 		items.WriteString(indent + slot.Text + ",\n")
 	}
-	return w.page.Insert(pos, items.String())
+	return w.normalized.Insert(pos, items.String())
 }
 
 // likeLast makes a new string a date among dates, and a string among strings.
@@ -130,7 +130,7 @@ func (w *writer) inline(n *node, want *tree.Node, st style) error {
 }
 
 func (w *writer) brackets(n *node) *splice.Brackets {
-	b := &splice.Brackets{Text: w.page.Text, Open: n.start + 1, Close: n.end - 1, LineComment: "#", Gap: " "}
+	b := &splice.Brackets{Text: w.normalized.Text, Open: n.start + 1, Close: n.end - 1, LineComment: "#", Gap: " "}
 	b.Items = make([]splice.Item, len(n.body.pairs))
 	for i, p := range n.body.pairs {
 		b.Items[i] = splice.Item{Start: p.start, End: p.value.end, Comma: p.comma}

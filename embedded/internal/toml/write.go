@@ -28,7 +28,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 		return nil, err
 	}
 	w.editSections()
-	return d.page.Restore(w.edits, false), nil
+	return d.normalized.Restore(w.edits, false), nil
 }
 
 // table makes a table of any form hold want. One that only its children define
@@ -163,7 +163,7 @@ func (w *writer) lineOf(p *pair, owner *node) (string, bool) {
 	if owner.form != headed {
 		return "", false
 	}
-	return splice.Indentation(w.page.Text, p.start), true
+	return splice.Indentation(w.normalized.Text, p.start), true
 }
 
 // newLineIn is lineOf for a new pair of n, which follows last if there is one.
@@ -259,7 +259,7 @@ func (w *writer) sourceOf(n *node) []string {
 }
 
 func (w *writer) source(start, end int) string {
-	return strings.ReplaceAll(w.page.Text[start:end], "\r\n", "\n")
+	return strings.ReplaceAll(w.normalized.Text[start:end], "\r\n", "\n")
 }
 
 // walk visits n and all below it, but does not look into values.

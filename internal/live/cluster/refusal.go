@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -59,7 +60,7 @@ func (c *Client) refusal(request string, err error) error {
 	said := map[string]bool{}
 	for _, cause := range status.Details.Causes {
 		words := wordCause(cause)
-		shown, masked := words.Words(false), words.Words(true)
+		shown, masked := words.Words(tree.Public), words.Words(tree.SecretValues)
 		switch {
 		case said[shown]:
 		case said[masked]:

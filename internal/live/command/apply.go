@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"github.com/inlay-krm/inlay/internal/cli"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/live"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -30,7 +30,7 @@ It never creates, renames or deletes an object.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			suffix, ok := map[string]string{"none": "", "server": " (server dry run)"}[dryRun]
 			if !ok {
-				return cli.Usagef("--dry-run takes server or none; to see the changes without sending them, use diff")
+				return cmdutil.Usagef("--dry-run takes server or none; to see the changes without sending them, use diff")
 			}
 			if err := checkWait(wait); err != nil {
 				return err
@@ -41,7 +41,7 @@ It never creates, renames or deletes an object.`,
 			}
 			survey, err := config.Survey(cmd.Context(), client, wait, func(absent problem.List) {
 				for _, p := range absent {
-					cmd.PrintErrf("waiting up to %s: %s: %s\n", wait, p.Source, p.Cause.Words(p.Secret))
+					cmd.PrintErrf("waiting up to %s: %s: %s\n", wait, p.Source, p.Words(p.Cause))
 				}
 			})
 			if err == nil {
@@ -65,7 +65,7 @@ It never creates, renames or deletes an object.`,
 
 func checkWait(wait time.Duration) error {
 	if wait < 0 {
-		return cli.Usagef("--wait cannot be negative")
+		return cmdutil.Usagef("--wait cannot be negative")
 	}
 	return nil
 }

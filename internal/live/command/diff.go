@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"github.com/inlay-krm/inlay/internal/cli"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/preview"
 )
 
@@ -41,7 +41,7 @@ decoded and as a file of its own. It only reads from the cluster.`,
 				return err
 			}
 			if warn(cmd, slices.Concat(survey.Unsettled, survey.Warnings)); differs && exitCode {
-				return cli.ErrDifferences
+				return cmdutil.ErrDifferences
 			}
 			return nil
 		},

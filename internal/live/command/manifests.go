@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"github.com/inlay-krm/inlay/internal/cli"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/live/deploy"
 )
 
@@ -31,9 +31,9 @@ neither built in nor given with --crd, and for a target that calls lookup.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case options.Image == "":
-				return cli.Usagef("give the image to run with --image")
+				return cmdutil.Usagef("give the image to run with --image")
 			case options.Enforce && options.Wait != 0:
-				return cli.Usagef("--wait does not go with --enforce, which always waits for its targets")
+				return cmdutil.Usagef("--wait does not go with --enforce, which always waits for its targets")
 			}
 			if err := checkWait(options.Wait); err != nil {
 				return err
@@ -66,7 +66,7 @@ func manifests(cmd *cobra.Command, flags *commonFlags, options deploy.Options, c
 	}
 	options.Name = cmp.Or(options.Name, strings.TrimSuffix("inlay-"+options.Bundle.Name, "-"))
 	if len(validation.IsDNS1123Label(options.Name)) > 0 {
-		return "", cli.Usagef("%s cannot name a Job; give --name, with at most 63 small letters, digits and dashes", options.Name)
+		return "", cmdutil.Usagef("%s cannot name a Job; give --name, with at most 63 small letters, digits and dashes", options.Name)
 	}
 	known, err := deploy.KnownKinds(crds, cmd.InOrStdin())
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // The auth providers that kubectl has.
 	"k8s.io/klog/v2"
 
-	"github.com/inlay-krm/inlay/internal/cli"
+	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/live"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -48,7 +48,7 @@ is looked for in kubectl's namespace, unless it has its own or -A is given.`,
 	connection.AddFlags(root.PersistentFlags())
 	root.AddCommand(diffCommand(connection), applyCommand(connection), enforceCommand(connection), manifestsCommand(connection), versionCommand())
 	root.SetContext(ctx)
-	return cli.Execute(root)
+	return cmdutil.Execute(root)
 }
 
 func versionCommand() *cobra.Command {
@@ -60,7 +60,7 @@ func versionCommand() *cobra.Command {
 
 // commonFlags say what to patch, and where.
 type commonFlags struct {
-	cli.ConfigFlags
+	cmdutil.ConfigFlags
 	connection    *genericclioptions.ConfigFlags
 	allNamespaces bool
 }

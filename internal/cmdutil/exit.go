@@ -1,4 +1,5 @@
-package cli
+// Package cmdutil holds the flags and exit codes that inlay and kubectl-inlay share.
+package cmdutil
 
 import (
 	"errors"

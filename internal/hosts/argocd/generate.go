@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/host"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -50,7 +50,7 @@ func (a *Application) render(e *engine.Engine) ([]manifest.File, error) {
 	case isKustomization:
 		// Inlay runs after the build. To run inside it, plugins would have to be
 		// enabled, and with them any that the source itself asks for.
-		text, err := host.Output(exec.Command("kustomize", "build", "."))
+		text, err := hosts.Output(exec.Command("kustomize", "build", "."))
 		return []manifest.File{{Name: "kustomize build", Text: text}}, err
 	}
 	return a.readFolder(e)

@@ -11,7 +11,7 @@ func TestTableIsFresh(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := os.ReadFile("../builtin.go")
+	got, err := os.ReadFile("../../internal/kube/builtin.go")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,79 +1,14 @@
 package embedded
 
 import (
-	"path"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/internal/flat"
 	"github.com/inlay-krm/inlay/embedded/internal/json"
-	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
-	"github.com/inlay-krm/inlay/embedded/internal/toml"
 	"github.com/inlay-krm/inlay/embedded/internal/yaml"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
-
-// Format names the syntax of a document.
-type Format string
-
-// The formats.
-const (
-	YAML       Format = "yaml"
-	JSON       Format = "json"
-	TOML       Format = "toml"
-	INI        Format = "ini"
-	Properties Format = "properties"
-	Env        Format = "env"
-	Text       Format = "text"
-)
-
-// Formats returns all formats.
-func Formats() []Format { return []Format{YAML, JSON, TOML, INI, Properties, Env, Text} }
-
-// FormatOf returns the format that a file name's extension stands for, or "".
-// A last .gz does not count.
-func FormatOf(name string) Format {
-	switch path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
-	case ".yaml", ".yml":
-		return YAML
-	case ".json", ".jsonc":
-		return JSON
-	case ".toml":
-		return TOML
-	case ".ini", ".cnf":
-		return INI
-	case ".properties":
-		return Properties
-	case ".env":
-		return Env
-	}
-	return ""
-}
-
-// reader returns the reader of a format, or nil if there is no such format.
-func reader(format Format, options Options) splice.Reader {
-	switch format {
-	case YAML:
-		return func(text string) (splice.Source, error) {
-			return yaml.Read(text, yaml.Options{Patch: options.Patch, LinesBefore: options.LinesBefore})
-		}
-	case JSON:
-		return func(text string) (splice.Source, error) { return json.Read(text, options.LinesBefore) }
-	case TOML:
-		return func(text string) (splice.Source, error) { return toml.Read(text) }
-	case INI:
-		dialect := flat.INI{Grafana: strings.Contains(strings.ToLower(options.Name), "grafana")}
-		return func(text string) (splice.Source, error) { return flat.Read(text, dialect) }
-	case Properties:
-		return func(text string) (splice.Source, error) { return flat.Read(text, flat.Properties{}) }
-	case Env:
-		return func(text string) (splice.Source, error) { return flat.Read(text, flat.Env{}) }
-	case Text:
-		return func(text string) (splice.Source, error) { return lines.Read(text), nil }
-	}
-	return nil
-}
 
 // asJSON returns the text as JSON if it is an object or an array. YAML's
 // parser would take most such texts too, but its writer would not keep them JSON.
@@ -117,7 +52,19 @@ func detect(text string, options Options) (splice.Source, Format, error) {
 	if err != nil {
 		unknown = unknown.Hint("it is %s", problem.From(err).Cause)
 	}
-	return nil, "", unknown.Hint("give format: toml, ini, properties, env or text, or use type: diff")
+	return nil, "", unknown.Hint("give format: %s, or use type: diff", undetected())
+}
+
+// undetected lists the formats that detect does not try, as in "toml, ini or text".
+func undetected() string {
+	var names []string
+	for _, format := range Formats() {
+		if format != YAML && format != JSON {
+			names = append(names, string(format))
+		}
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 // isCollection reports whether a stream's root, or one of its several

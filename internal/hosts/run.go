@@ -1,5 +1,5 @@
-// Package host runs Helm and kustomize, and words their failures.
-package host
+// Package hosts runs Helm and kustomize, and words their failures.
+package hosts
 
 import (
 	"cmp"

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/inlay-krm/inlay/internal/bench/workload"
+	"github.com/inlay-krm/inlay/tools/bench/workload"
 )
 
 func main() {

@@ -10,18 +10,18 @@ import (
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 )
 
-// Page is a text without its byte order mark, in which every line ends. Readers
+// NormalizedText is a text without its byte order mark, in which every line ends. Readers
 // and writers work on that, so that neither end of a file is a special case.
-type Page struct {
+type NormalizedText struct {
 	Text string
 	// bom counts the bytes left out, and added is the line break put at the end.
 	bom   int
 	added string
 }
 
-// NewPage returns the page of a text.
-func NewPage(text string) Page {
-	p := Page{Text: strings.TrimPrefix(text, splice.BOM)}
+// Normalize returns the normalized form of a text.
+func Normalize(text string) NormalizedText {
+	p := NormalizedText{Text: strings.TrimPrefix(text, splice.BOM)}
 	p.bom = len(text) - len(p.Text)
 	if end := len(p.Text); end > 0 && splice.BreakBefore(p.Text, end) == "" {
 		p.added = splice.Newline(p.Text, end)
@@ -30,9 +30,9 @@ func NewPage(text string) Page {
 	return p
 }
 
-// Restore turns edits of the page into edits of the text that it was made of.
+// Restore turns edits of the normalized text into edits of the original.
 // With keep, the result ends in a line break even if that text did not.
-func (p Page) Restore(edits []splice.Edit, keep bool) []splice.Edit {
+func (p NormalizedText) Restore(edits []splice.Edit, keep bool) []splice.Edit {
 	slices.SortStableFunc(edits, splice.Compare)
 	if p.added != "" {
 		edits = splice.Unterminate(p.Text[:len(p.Text)-len(p.added)], p.added, edits, keep)
@@ -45,14 +45,14 @@ func (p Page) Restore(edits []splice.Edit, keep bool) []splice.Edit {
 }
 
 // Insert returns the edit that puts whole lines, each ended by \n, at the start of a line.
-func (p Page) Insert(pos int, lines string) splice.Edit {
+func (p NormalizedText) Insert(pos int, lines string) splice.Edit {
 	return splice.Edit{Start: pos, End: pos, Text: strings.ReplaceAll(lines, "\n", splice.Newline(p.Text, pos))}
 }
 
 // Top returns the start of the comments that go with the entry whose line starts
 // at start: those directly above it and below floor, unless they head the
 // document. Marks holds the characters that start a comment.
-func (p Page) Top(floor, start int, marks string) int {
+func (p NormalizedText) Top(floor, start int, marks string) int {
 	top := start
 	for top > floor {
 		above := splice.PreviousLine(p.Text, top)
@@ -68,12 +68,12 @@ func (p Page) Top(floor, start int, marks string) int {
 }
 
 // BlankAbove reports whether a blank line comes before the one that starts at start.
-func (p Page) BlankAbove(start int) bool {
+func (p NormalizedText) BlankAbove(start int) bool {
 	return start > 0 && splice.AtLineEnd(p.Text, splice.SkipBlanks(p.Text, splice.PreviousLine(p.Text, start)))
 }
 
 // End returns the offset after the last line that is not blank, and at least floor.
-func (p Page) End(floor int) int {
+func (p NormalizedText) End(floor int) int {
 	end := len(p.Text)
 	for end > floor && p.BlankAbove(end) {
 		end = splice.PreviousLine(p.Text, end)

@@ -9,7 +9,7 @@ import (
 	goyaml "go.yaml.in/yaml/v3"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
-	"github.com/inlay-krm/inlay/internal/treetest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 // outline spells all that the reader takes from a node.

@@ -12,17 +12,17 @@ import (
 	"github.com/inlay-krm/inlay/internal/number"
 )
 
-// Dice is a seeded source of test data.
-type Dice struct{ *rand.Rand }
+// Generator is a seeded source of test data.
+type Generator struct{ *rand.Rand }
 
-// New returns the dice for a seed.
-func New(seed uint64) Dice { return Dice{rand.New(rand.NewPCG(seed, 1))} }
+// New returns the generator for a seed.
+func New(seed uint64) Generator { return Generator{rand.New(rand.NewPCG(seed, 1))} }
 
 // Pick returns one of the choices.
-func Pick[T any](d Dice, choices ...T) T { return choices[d.IntN(len(choices))] }
+func Pick[T any](d Generator, choices ...T) T { return choices[d.IntN(len(choices))] }
 
 // OneIn is true once in n times.
-func (d Dice) OneIn(n int) bool { return d.IntN(n) == 0 }
+func (d Generator) OneIn(n int) bool { return d.IntN(n) == 0 }
 
 var awkward = []string{
 	"no", "1.10", "12:30", "null", "~", "true", "0644", "2020-01-02", "<<", "=", "", " ", "  ", "\n", "\n\n", "\t", "\r\n",
@@ -31,12 +31,12 @@ var awkward = []string{
 }
 
 // Word returns a short text that is safe anywhere.
-func (d Dice) Word() string {
+func (d Generator) Word() string {
 	return Pick(d, "al", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ida", "jo")
 }
 
 // Text returns a word, or a mix of what formats treat specially.
-func (d Dice) Text() string {
+func (d Generator) Text() string {
 	if d.OneIn(2) {
 		return d.Word()
 	}
@@ -48,7 +48,7 @@ func (d Dice) Text() string {
 }
 
 // Value returns data that nests at most depth levels.
-func (d Dice) Value(depth int) *tree.Node {
+func (d Generator) Value(depth int) *tree.Node {
 	scalar := func(kind tree.Kind, spellings ...string) *tree.Node {
 		return tree.New(tree.Spec{Kind: kind, Text: Pick(d, spellings...)})
 	}
@@ -74,7 +74,7 @@ func (d Dice) Value(depth int) *tree.Node {
 }
 
 // Edit returns root with one random change at a random place.
-func (d Dice) Edit(root *tree.Node) *tree.Node {
+func (d Generator) Edit(root *tree.Node) *tree.Node {
 	if root.Len() > 0 && d.OneIn(8) {
 		var moved *tree.Node
 		root = d.at(root, func(n *tree.Node) *tree.Node {
@@ -95,7 +95,7 @@ func (d Dice) Edit(root *tree.Node) *tree.Node {
 	return d.at(root, d.change)
 }
 
-func (d Dice) at(n *tree.Node, change func(*tree.Node) *tree.Node) *tree.Node {
+func (d Generator) at(n *tree.Node, change func(*tree.Node) *tree.Node) *tree.Node {
 	if n.Len() == 0 || d.OneIn(3) {
 		return change(n)
 	}
@@ -103,7 +103,7 @@ func (d Dice) at(n *tree.Node, change func(*tree.Node) *tree.Node) *tree.Node {
 	return n.Replace(i, d.at(n.Child(i).Value, change))
 }
 
-func (d Dice) add(n, value *tree.Node) *tree.Node {
+func (d Generator) add(n, value *tree.Node) *tree.Node {
 	switch n.Kind() {
 	case tree.List:
 		return n.Insert(d.IntN(n.Len()+1), tree.Child{Value: value})
@@ -114,7 +114,7 @@ func (d Dice) add(n, value *tree.Node) *tree.Node {
 	}
 }
 
-func (d Dice) change(n *tree.Node) *tree.Node {
+func (d Generator) change(n *tree.Node) *tree.Node {
 	value := d.Value(2)
 	if d.OneIn(8) {
 		value = value.WithComments(tree.Comments{Above: []string{"# above"}[:d.IntN(2)], Beside: Pick(d, "", " # beside")})
@@ -139,7 +139,7 @@ func (d Dice) change(n *tree.Node) *tree.Node {
 }
 
 // restate returns a list that shares no node with the old one, but most values.
-func (d Dice) restate(list *tree.Node) *tree.Node {
+func (d Generator) restate(list *tree.Node) *tree.Node {
 	var items []*tree.Node
 	for _, i := range d.Perm(list.Len()) {
 		items = append(items, Pick(d, Clone(list.Child(i).Value), Clone(list.Child(i).Value), d.Value(1)))
@@ -189,7 +189,7 @@ func JSON(n *tree.Node) string {
 
 // Path returns the keys and indexes that lead to a random place below root, or
 // to root itself if it is empty.
-func (d Dice) Path(root *tree.Node) []string {
+func (d Generator) Path(root *tree.Node) []string {
 	var path []string
 	for n := root; n.Len() > 0 && (path == nil || !d.OneIn(3)); {
 		i := d.IntN(n.Len())

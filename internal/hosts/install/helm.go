@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
-	"github.com/inlay-krm/inlay/internal/host"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/version"
 )
@@ -53,7 +53,7 @@ func helmPluginFolders() ([]string, error) {
 	if _, err := exec.LookPath("helm"); err != nil {
 		return nil, problem.New("helm is not on PATH").Hint("install Helm 4 first")
 	}
-	release, err := host.Output(exec.Command("helm", "version", "--short"))
+	release, err := hosts.Output(exec.Command("helm", "version", "--short"))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func helmPluginFolders() ([]string, error) {
 		return nil, problem.New("the helm on PATH is Helm 3, which runs a post-renderer without a plugin").
 			Hint("give it: --post-renderer inlay --post-renderer-args patch --post-renderer-args --config=inlay.yaml")
 	}
-	list, err := host.Output(exec.Command("helm", "env", "HELM_PLUGINS"))
+	list, err := hosts.Output(exec.Command("helm", "env", "HELM_PLUGINS"))
 	if err != nil {
 		return nil, err
 	}

@@ -143,9 +143,7 @@ func (a *Application) Entries() ([]config.Entry, error) {
 	origin := config.Origin{Name: "parameter patches", Dir: "."}
 	doc, err := embedded.Open(a.patches, embedded.Options{Format: embedded.YAML})
 	if err != nil {
-		failure := problem.From(err).In(origin.Name)
-		failure.Secret = true // Text that does not parse cannot tell what it targets.
-		return nil, failure
+		return nil, problem.From(err).In(origin.Name)
 	}
 	return config.Decode(tree.NewMapping(
 		tree.Child{Key: "apiVersion", Value: tree.NewString(kube.ConfigAPIVersion)},

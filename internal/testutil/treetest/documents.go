@@ -7,7 +7,7 @@ import (
 
 // author writes one document in a mix of styles.
 type author struct {
-	Dice
+	Generator
 	anchors, mappings []string
 	aliases           bool
 }
@@ -15,12 +15,12 @@ type author struct {
 // YAML returns a document whose root is a list or a mapping, in mixed styles,
 // with comments, and saved as people save files. Aliases allows anchors,
 // aliases and merge keys.
-func (d Dice) YAML(aliases bool) string {
-	a := author{Dice: d, aliases: aliases}
+func (d Generator) YAML(aliases bool) string {
+	a := author{Generator: d, aliases: aliases}
 	return d.saved(Pick(d, "", "", "# head\n", "---\n", "# head\n\n--- # start\n") + a.block(d.OneIn(4), 0, 3))
 }
 
-func (d Dice) saved(text string) string {
+func (d Generator) saved(text string) string {
 	if d.OneIn(5) {
 		text = strings.TrimSuffix(text, "\n")
 	}
@@ -33,13 +33,15 @@ func (d Dice) saved(text string) string {
 	return text
 }
 
-func (a *author) comment() string { return Pick(a.Dice, "", "", "", " # "+a.Word(), "   #"+a.Word()) }
+func (a *author) comment() string {
+	return Pick(a.Generator, "", "", "", " # "+a.Word(), "   #"+a.Word())
+}
 
 func (a *author) keys() []string {
 	var keys []string
 	for i := range 1 + a.IntN(4) {
 		key := a.Word() + strconv.Itoa(i)
-		keys = append(keys, Pick(a.Dice, key, key, key, `"`+key+`"`, "'"+key+"'"))
+		keys = append(keys, Pick(a.Generator, key, key, key, `"`+key+`"`, "'"+key+"'"))
 	}
 	return keys
 }
@@ -48,10 +50,10 @@ func (a *author) block(list bool, indent, depth int) string {
 	var out strings.Builder
 	margin := strings.Repeat(" ", indent)
 	if !list && len(a.mappings) > 0 && a.OneIn(3) {
-		out.WriteString(margin + "<<: *" + Pick(a.Dice, a.mappings...) + "\n")
+		out.WriteString(margin + "<<: *" + Pick(a.Generator, a.mappings...) + "\n")
 	}
 	for _, key := range a.keys() {
-		out.WriteString(Pick(a.Dice, "", "", "", "", "\n", margin+"# "+a.Word()+"\n", "# "+a.Word()+"\n\n"))
+		out.WriteString(Pick(a.Generator, "", "", "", "", "\n", margin+"# "+a.Word()+"\n", "# "+a.Word()+"\n\n"))
 		if list {
 			out.WriteString(margin + "-" + a.value(true, indent, depth))
 		} else {
@@ -64,7 +66,7 @@ func (a *author) block(list bool, indent, depth int) string {
 // value returns what follows a colon or a dash, up to the end of its last line.
 func (a *author) value(dash bool, indent, depth int) string {
 	if len(a.anchors) > 0 && a.OneIn(6) {
-		return " *" + Pick(a.Dice, a.anchors...) + a.comment() + "\n"
+		return " *" + Pick(a.Generator, a.anchors...) + a.comment() + "\n"
 	}
 	name, anchor := "", ""
 	if a.aliases && a.OneIn(5) {
@@ -72,7 +74,7 @@ func (a *author) value(dash bool, indent, depth int) string {
 		anchor = " &" + name
 		defer func() { a.anchors = append(a.anchors, name) }()
 	}
-	deeper := indent + Pick(a.Dice, 2, 2, 4, 3)
+	deeper := indent + Pick(a.Generator, 2, 2, 4, 3)
 	margin := strings.Repeat(" ", deeper)
 	switch n := a.IntN(12); {
 	case n < 5 && depth > 0:
@@ -89,24 +91,24 @@ func (a *author) value(dash bool, indent, depth int) string {
 		}
 		return anchor + a.comment() + "\n" + text
 	case n == 5:
-		return anchor + " " + a.flow(2, Pick(a.Dice, "", "", "\n"+margin)) + a.comment() + "\n"
+		return anchor + " " + a.flow(2, Pick(a.Generator, "", "", "\n"+margin)) + a.comment() + "\n"
 	case n == 6:
 		lines := ""
 		for range 1 + a.IntN(3) {
-			lines += margin + a.Word() + " " + a.Word() + "\n" + Pick(a.Dice, "", "", "\n", margin+"  # in\n", " \n")
+			lines += margin + a.Word() + " " + a.Word() + "\n" + Pick(a.Generator, "", "", "\n", margin+"  # in\n", " \n")
 		}
-		return anchor + " " + Pick(a.Dice, "|", "|", "|-", "|+", ">", ">-") + a.comment() + "\n" + lines
+		return anchor + " " + Pick(a.Generator, "|", "|", "|-", "|+", ">", ">-") + a.comment() + "\n" + lines
 	case n == 7:
-		quote := Pick(a.Dice, "", `"`, "'")
-		return anchor + " " + quote + a.Word() + " " + a.Word() + Pick(a.Dice, "\n", "\n\n") + margin + a.Word() + quote + a.comment() + "\n"
+		quote := Pick(a.Generator, "", `"`, "'")
+		return anchor + " " + quote + a.Word() + " " + a.Word() + Pick(a.Generator, "\n", "\n\n") + margin + a.Word() + quote + a.comment() + "\n"
 	case n == 8:
-		return anchor + a.comment() + "\n" + Pick(a.Dice, "", margin+a.scalar()+"\n", margin+"# deeper\n")
+		return anchor + a.comment() + "\n" + Pick(a.Generator, "", margin+a.scalar()+"\n", margin+"# deeper\n")
 	}
-	return anchor + Pick(a.Dice, " ", " ", "   ") + a.scalar() + a.comment() + "\n"
+	return anchor + Pick(a.Generator, " ", " ", "   ") + a.scalar() + a.comment() + "\n"
 }
 
 func (a *author) scalar() string {
-	return Pick(a.Dice, a.Word(), a.Word(), "'it''s'", `"\u00e9\t\"x\""`, `"`+a.Word()+`"`, "7", "1.50", "true", "null", "名 🚀")
+	return Pick(a.Generator, a.Word(), a.Word(), "'it''s'", `"\u00e9\t\"x\""`, `"`+a.Word()+`"`, "7", "1.50", "true", "null", "名 🚀")
 }
 
 // flow returns a flow collection whose entries each start with lineBreak.
@@ -118,7 +120,7 @@ func (a *author) flow(depth int, lineBreak string) string {
 		if depth > 0 && a.OneIn(4) {
 			value = a.flow(depth-1, "")
 		} else if len(a.anchors) > 0 && a.OneIn(6) {
-			value = "*" + Pick(a.Dice, a.anchors...) + " "
+			value = "*" + Pick(a.Generator, a.anchors...) + " "
 		}
 		if !list {
 			value = key + ": " + value
@@ -128,7 +130,7 @@ func (a *author) flow(depth int, lineBreak string) string {
 	return a.bracket(list, entries, lineBreak, " # "+a.Word(), true)
 }
 
-func (d Dice) bracket(list bool, entries []string, lineBreak, comment string, trailing bool) string {
+func (d Generator) bracket(list bool, entries []string, lineBreak, comment string, trailing bool) string {
 	inside, padding := "", Pick(d, "", "", " ")
 	for i, entry := range entries {
 		if inside += lineBreak + entry; i < len(entries)-1 || trailing && d.OneIn(4) {
@@ -148,11 +150,11 @@ func (d Dice) bracket(list bool, entries []string, lineBreak, comment string, tr
 
 // JSON returns an object or an array in mixed layouts. Lenient allows comments
 // and trailing commas.
-func (d Dice) JSON(lenient bool) string {
+func (d Generator) JSON(lenient bool) string {
 	return d.saved(d.jsonCollection(3, Pick(d, "", "\n", "\n"), Pick(d, "  ", "    ", "\t"), lenient) + "\n")
 }
 
-func (d Dice) jsonCollection(depth int, lineBreak, step string, lenient bool) string {
+func (d Generator) jsonCollection(depth int, lineBreak, step string, lenient bool) string {
 	list, comment := d.OneIn(3), ""
 	if lenient {
 		comment = Pick(d, " // why", " /* why */")
@@ -179,7 +181,7 @@ func (d Dice) jsonCollection(depth int, lineBreak, step string, lenient bool) st
 
 // Soup returns YAML's tokens in any order. Little of it parses, and what does
 // is what no tidy author would write.
-func (d Dice) Soup() string {
+func (d Generator) Soup() string {
 	var text strings.Builder
 	for range 2 + d.IntN(14) {
 		text.WriteString(Pick(d, "a", "b", "c: ", "d:", "1", "\n", "\n", "\n", "\n ", "\n  ", "\n  ", " ", " ", "- ", "- ", "-", ": ", ":", "? ", "[", "]",

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
-	"github.com/inlay-krm/inlay/internal/host"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -21,7 +21,7 @@ func (a *Application) renderChart() (string, error) {
 	template := func() (string, error) {
 		cmd := exec.Command("helm", args...)
 		cmd.Stdin = strings.NewReader(a.values)
-		return host.Output(cmd)
+		return hosts.Output(cmd)
 	}
 	text, err := template()
 	if err == nil || !strings.Contains(err.Error(), "missing in charts/ directory") {
@@ -82,7 +82,7 @@ func fetchDependencies() error {
 	for _, args := range append(steps, []string{"dependency", "build"}) {
 		cmd := exec.Command("helm", args...)
 		cmd.Env = append(os.Environ(), "HELM_REPOSITORY_CONFIG="+filepath.Join(dir, "repositories.yaml"), "HELM_REPOSITORY_CACHE="+dir)
-		if _, err := host.Output(cmd); err != nil {
+		if _, err := hosts.Output(cmd); err != nil {
 			return err
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
-// spot is where a walk over a resource stands. The zero value is its root.
-type spot struct {
-	// path is a selector that finds the spot.
+// location is where a walk over a resource stands. The zero value is its root.
+type location struct {
+	// path is a selector that finds the location.
 	path, key string
 	// strings counts the strings that are open above.
 	strings int
@@ -23,14 +23,14 @@ type spot struct {
 	base64          bool
 }
 
-func (s spot) below(step string) spot {
+func (s location) below(step string) location {
 	if s.path != "" || step[0] == '[' || step[0] == '"' {
 		step = s.path + "." + step
 	}
-	return spot{path: step, strings: s.strings, secret: s.secret}
+	return location{path: step, strings: s.strings, secret: s.secret}
 }
 
-func (s spot) field(key string, stores []selector.Store) spot {
+func (s location) field(key string, stores []selector.Store) location {
 	next := s.below(problem.Key(key))
 	next.key, next.isFile, next.base64 = key, s.isStore, s.isStore && s.base64
 	if i := slices.IndexFunc(stores, func(store selector.Store) bool { return store.Field == key }); i >= 0 && s.path == "" {
@@ -41,7 +41,7 @@ func (s spot) field(key string, stores []selector.Store) spot {
 
 // item goes by the item's name where it can, which outlasts a change of order.
 // Names counts the names in the list.
-func (s spot) item(list *tree.Node, i int, names map[string]int) spot {
+func (s location) item(list *tree.Node, i int, names map[string]int) location {
 	if name := nameOf(list.Child(i).Value); !s.secret && names[name] == 1 && isName(strings.ReplaceAll(name, "/", "")) {
 		return s.below("[name=" + name + "]")
 	}
@@ -49,7 +49,9 @@ func (s spot) item(list *tree.Node, i int, names map[string]int) spot {
 }
 
 // inside returns the root of the document in the string here.
-func (s spot) inside() spot { return spot{path: s.path, strings: s.strings + 1, secret: s.secret} }
+func (s location) inside() location {
+	return location{path: s.path, strings: s.strings + 1, secret: s.secret}
+}
 
 func nameOf(item *tree.Node) string { return item.Get("name").Text() }
 
@@ -63,6 +65,6 @@ func countNames(list *tree.Node) map[string]int {
 
 // isSecret reports whether the node here is a Secret: the resource itself, or
 // a manifest that it carries. A mere reference to one has no data.
-func (s spot) isSecret(node *tree.Node) bool {
+func (s location) isSecret(node *tree.Node) bool {
 	return node.Get("kind").Text() == "Secret" && (s.path == "" || node.Get("data") != nil || node.Get("stringData") != nil)
 }

@@ -1,0 +1,61 @@
+package tree
+
+// Secrecy says how much of a value must stay out of messages and previews.
+type Secrecy uint8
+
+// The degrees of secrecy, from the least to the most.
+const (
+	// Public data may be shown.
+	Public Secrecy = iota
+	// SecretValues hides the scalars, and shows the keys around them.
+	SecretValues
+	// SecretKeys hides the keys too, since one of them was made from a secret value.
+	SecretKeys
+)
+
+// Secrecy returns the node's own mark. It holds for all that is below the node,
+// and for the document inside a string.
+func (n *Node) Secrecy() Secrecy {
+	if n == nil {
+		return Public
+	}
+	return n.secrecy
+}
+
+// SecrecyWithin returns the highest mark on the node or on any node below it.
+func (n *Node) SecrecyWithin() Secrecy {
+	if n == nil {
+		return Public
+	}
+	return max(n.secrecy, n.secrecyBelow)
+}
+
+// WithSecrecy returns the node with at least the given mark. Edits keep the
+// mark, and [Equal] ignores it.
+func (n *Node) WithSecrecy(secrecy Secrecy) *Node {
+	if n == nil || secrecy <= n.secrecy {
+		return n
+	}
+	marked := *n
+	marked.origin = n.Origin()
+	marked.secrecy = secrecy
+	return &marked
+}
+
+// Repeatable reports whether the node is the value of a name that its format
+// lets stand several times, as nginx does with location. Such a name holds a
+// list if it stands several times, and else its one value.
+func (n *Node) Repeatable() bool { return n != nil && n.repeatable }
+
+// AsList returns the node as an index, a filter or a patch's list sees it: a
+// repeatable name that stands once counts as a list of one. Any other node is
+// returned as it is.
+func (n *Node) AsList() *Node {
+	if !n.Repeatable() || n.kind == List {
+		return n
+	}
+	item := *n
+	item.origin = n.Origin()
+	item.repeatable = false
+	return New(Spec{Kind: List, Line: n.Line(), Repeatable: true, Children: []Child{{Value: &item}}})
+}
