@@ -38,7 +38,7 @@ func detect(text string, options Options) (splice.Source, Format, error) {
 	if jsonErr != nil && problem.From(jsonErr).Class == problem.Limit {
 		return nil, "", jsonErr
 	}
-	stream, err := yaml.Read(text, yaml.Options{Patch: options.Patch, LinesBefore: options.LinesBefore})
+	stream, err := yaml.Read(text, yamlOptions(options))
 	if err != nil && jsonErr != nil && strings.HasPrefix(strings.TrimLeft(text, splice.BOM+"{[ \t\r\n"), `"`) {
 		err = jsonErr // It starts like JSON, so that is what it was meant to be.
 	}

@@ -28,6 +28,8 @@ type Options struct {
 	// Patch reads YAML that is to be written into other documents: its comments
 	// go into the tree, and a key that is no scalar is an error.
 	Patch bool
+	// Manifest reads YAML as Kubernetes does, for which {{ starts a mapping and no placeholder.
+	Manifest bool
 	// LinesBefore is added to the line numbers of YAML and JSON.
 	LinesBefore int
 }
@@ -35,10 +37,10 @@ type Options struct {
 // Document is a text that has been read. It never changes, and is safe for
 // concurrent use.
 type Document struct {
-	text   string
-	name   string
-	format Format
-	source splice.Source
+	text    string
+	options Options
+	format  Format
+	source  splice.Source
 }
 
 // Open reads text.
@@ -46,7 +48,7 @@ func Open(text string, options Options) (*Document, error) {
 	if err := CheckText(text); err != nil {
 		return nil, err
 	}
-	d := &Document{text: text, name: options.Name, format: options.Format}
+	d := &Document{text: text, options: options, format: options.Format}
 	var err error
 	switch s, known := syntaxOf(d.format); {
 	case d.format == "" || d.format == YAML:
@@ -107,7 +109,9 @@ func (d *Document) Documents() int {
 // again and compared before it is returned.
 func (d *Document) Rewrite(want *tree.Node) (string, error) {
 	s, _ := syntaxOf(d.format)
-	readAgain := func(text string) (splice.Source, error) { return s.read(text, Options{Name: d.name}) }
+	readAgain := func(text string) (splice.Source, error) {
+		return s.read(text, Options{Name: d.options.Name, Manifest: d.options.Manifest || d.options.Patch})
+	}
 	return splice.Rewrite(d.text, d.source, readAgain, want)
 }
 

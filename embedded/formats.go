@@ -56,7 +56,11 @@ func inDialect[S splice.Source, D any](read func(string, D) (S, error), dialect 
 }
 
 func readYAML(text string, options Options) (splice.Source, error) {
-	return yaml.Read(text, yaml.Options{Patch: options.Patch, LinesBefore: options.LinesBefore})
+	return yaml.Read(text, yamlOptions(options))
+}
+
+func yamlOptions(options Options) yaml.Options {
+	return yaml.Options{Manifest: options.Manifest, Patch: options.Patch, LinesBefore: options.LinesBefore}
 }
 
 func readJSON(text string, options Options) (splice.Source, error) {

@@ -66,7 +66,7 @@ func Params(path string) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := embedded.Open(file.Text, embedded.Options{Format: embedded.YAML})
+	doc, err := embedded.Open(file.Text, embedded.Options{Format: embedded.YAML, Manifest: true})
 	switch {
 	case err != nil:
 		return nil, problem.From(err).In(path)

@@ -71,7 +71,7 @@ type Document struct {
 func (p Part) Open() (*Document, error) {
 	d := &Document{Part: p, head: headOf(p.Text)}
 	var err error
-	options := embedded.Options{Format: embedded.YAML, LinesBefore: p.LinesBefore + strings.Count(d.head, "\n")}
+	options := embedded.Options{Format: embedded.YAML, Manifest: true, LinesBefore: p.LinesBefore + strings.Count(d.head, "\n")}
 	if d.doc, err = embedded.Open(p.Text[len(d.head):], options); err != nil {
 		return nil, p.failure(err, kube.ID{})
 	}

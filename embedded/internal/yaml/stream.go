@@ -21,6 +21,8 @@ type Stream struct {
 
 // Options adjust reading.
 type Options struct {
+	// Manifest means that the text is for Kubernetes or for Inlay itself, and not an embedded document.
+	Manifest bool
 	// Patch puts comments into the tree, and refuses keys that are no scalars.
 	Patch bool
 	// LinesBefore is added to all line numbers.

@@ -141,7 +141,7 @@ func (a *Application) Entries() ([]config.Entry, error) {
 		return nil, nil
 	}
 	origin := config.Origin{Name: "parameter patches", Dir: "."}
-	doc, err := embedded.Open(a.patches, embedded.Options{Format: embedded.YAML})
+	doc, err := embedded.Open(a.patches, embedded.Options{Format: embedded.YAML, Manifest: true})
 	if err != nil {
 		return nil, problem.From(err).In(origin.Name)
 	}
