@@ -23,11 +23,15 @@ type Pair struct {
 // pair by origin, then by equal value. If the list was restated and not edited,
 // the rest pair by their first entry, which mostly names an item, and then by
 // position.
-func Align(old, want *tree.Node) []Pair {
+func Align(old, want *tree.Node) []Pair { return AlignFunc(old, want, nil) }
+
+// AlignFunc is Align for a [Speller]. Align gives a pair the old item if the
+// wanted one is equal to it; here their scalars must also be alike.
+func AlignFunc(old, want *tree.Node, alike func(have, want *tree.Node) bool) []Pair {
 	if old.Kind() == tree.Mapping {
 		return alignKeys(old, want)
 	}
-	a := aligner{old: old, want: want, from: make([]int, want.Len()), taken: make([]bool, old.Len())}
+	a := aligner{old: old, want: want, alike: alike, from: make([]int, want.Len()), taken: make([]bool, old.Len())}
 	for i := range a.from {
 		a.from[i] = -1
 	}
@@ -87,6 +91,7 @@ func alignKeys(old, want *tree.Node) []Pair {
 
 type aligner struct {
 	old, want *tree.Node
+	alike     func(have, want *tree.Node) bool
 	from      []int // for each wanted item, an old index or -1
 	taken     []bool
 }
@@ -162,7 +167,7 @@ func (a *aligner) pairs() []Pair {
 		if old < 0 {
 			continue
 		}
-		if was := a.old.Child(old); tree.Equal(was.Value, pairs[i].Child.Value) {
+		if was := a.old.Child(old); tree.EqualFunc(was.Value, pairs[i].Child.Value, a.alike) {
 			pairs[i].Child = was
 		} else {
 			pairs[i].Child = was.With(pairs[i].Child.Value)

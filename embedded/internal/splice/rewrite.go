@@ -34,6 +34,14 @@ type Normalizer interface {
 	Normalize(want *tree.Node) *tree.Node
 }
 
+// Speller is a Source whose format's readers tell apart two spellings of what
+// is the same data to [tree.Equal], as TOML's do with 1 and 1.0.
+type Speller interface {
+	// Alike reports whether the scalar have, which was read from a text, may
+	// stand for the scalar want. The two hold the same data.
+	Alike(have, want *tree.Node) bool
+}
+
 // Reader parses a text in one format.
 type Reader func(text string) (Source, error)
 
@@ -46,7 +54,11 @@ func Rewrite(text string, source Source, read Reader, want *tree.Node) (result s
 			result, err = "", mismatch(text)
 		}
 	}()
-	if tree.Equal(source.Root(), want) {
+	var alike func(have, want *tree.Node) bool
+	if speller, ok := source.(Speller); ok {
+		alike = speller.Alike
+	}
+	if tree.EqualFunc(source.Root(), want, alike) {
 		return text, nil
 	}
 	if err := problem.CheckGrowth(source.Root(), want); err != nil {
@@ -70,7 +82,7 @@ func Rewrite(text string, source Source, read Reader, want *tree.Node) (result s
 	if normalizer, ok := source.(Normalizer); ok {
 		want = normalizer.Normalize(want)
 	}
-	if !tree.Equal(again.Root(), want) {
+	if !tree.EqualFunc(again.Root(), want, alike) {
 		return "", mismatch(text)
 	}
 	return result, nil
