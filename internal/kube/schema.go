@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,42 +54,64 @@ func lookUp(owner, name string) (field, bool) {
 	return builtin[i], true
 }
 
-// Schema is what is known of one place in a resource. The zero value knows nothing.
-type Schema struct {
-	field field
-	// inString means that a resource met here is known by its own kind.
-	inString bool
+// A Source tells the merge keys and the field types of resources.
+type Source interface {
+	// Schema returns the schema of a whole resource.
+	Schema(id ID) Schema
 }
 
-func schemaOf(id ID) field {
-	if kind, ok := lookUp("", id.APIVersion+" "+id.Kind); ok {
-		return kind
+// table is the Source that knows the built-in kinds.
+type table struct{}
+
+func (table) Schema(id ID) Schema {
+	kind, ok := lookUp("", id.APIVersion+" "+id.Kind)
+	if !ok {
+		kind = field{of: unknownTemplate}
 	}
-	return field{of: unknownTemplate}
+	return Schema{source: table{}, field: kind}
+}
+
+// IsBuiltIn reports whether the resource's kind and version are Kubernetes' own.
+func (id ID) IsBuiltIn() bool {
+	_, ok := lookUp("", id.APIVersion+" "+id.Kind)
+	return ok
+}
+
+// Schema is what is known of one place in a resource. The zero value knows nothing.
+type Schema struct {
+	source Source
+	field  field
+	// defined is what a CustomResourceDefinition says of the place, or nil.
+	defined *tree.Node
+	// inString means that a resource met here is known by its own kind.
+	inString bool
 }
 
 // Schemas finds the schemas of places in one resource. It remembers those on
 // the way, which many places share.
 type Schemas struct {
-	ID    ID
-	known map[*selector.Place]Schema
+	ID ID
+	// Source is the table of built-in kinds if it is nil.
+	Source Source
+	known  map[*selector.Place]Schema
 }
 
 // At returns the schema of a place.
 func (all *Schemas) At(place *selector.Place) Schema {
 	parent := place.Parent()
 	if parent == nil {
-		return Schema{field: schemaOf(all.ID)}
+		return cmp.Or[Source](all.Source, table{}).Schema(all.ID)
 	}
 	s, ok := all.known[parent]
 	if !ok {
-		if s = all.At(parent); all.known == nil {
+		s = all.At(parent)
+		if all.known == nil {
 			all.known = map[*selector.Place]Schema{}
 		}
 		all.known[parent] = s
 	}
 	if place.Document() != nil {
-		s = Schema{inString: true}
+		s = Schema{source: s.source, inString: true}
 	}
 	return s.below(place.Key(), place.Node())
 }
@@ -99,10 +122,17 @@ func (s Schema) Below(key string, value *tree.Node) patch.Schema { return s.belo
 func (s Schema) below(key string, value *tree.Node) Schema {
 	if s.inString && value.Kind() == tree.Mapping {
 		if id, ok := Identify(value); ok {
-			return Schema{schemaOf(id), true}
+			s = s.source.Schema(id)
+			s.inString = true
+			return s
 		}
 	}
-	return Schema{s.field.below(key, value), s.inString}
+	s.field = s.field.below(key, value)
+	s.defined = definedBelow(s.defined, key)
+	if _, infers := s.source.(inferred); infers && (s.field.of == "" || s.field.of[0] == '?') {
+		s.field = cmp.Or(podField(value), s.field)
+	}
+	return s
 }
 
 func (f field) below(key string, value *tree.Node) field {
@@ -132,7 +162,15 @@ func (f field) below(key string, value *tree.Node) field {
 
 // ListKey implements patch.Schema.
 func (s Schema) ListKey() (patch.Key, bool) {
-	key := patch.Key{Fields: [][]string{{s.field.key}}}
+	switch listType(s.defined) {
+	case "map":
+		return definedKey(s.defined)
+	case "set":
+		return patch.Key{}, true
+	case "atomic":
+		return patch.Key{}, false
+	}
+	key := patch.Key{Fields: [][]string{{s.field.key}}, Required: true}
 	// The API's struct tags hold one key. These lists have a second.
 	switch s.field.key {
 	case "":
@@ -148,4 +186,4 @@ func (s Schema) ListKey() (patch.Key, bool) {
 }
 
 // Atomic implements patch.Schema.
-func (s Schema) Atomic() bool { return s.field.trait == atomic }
+func (s Schema) Atomic() bool { return s.field.trait == atomic || listType(s.defined) == "atomic" }

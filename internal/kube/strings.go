@@ -14,7 +14,7 @@ func (s Schema) Stringify(value *tree.Node) *tree.Node {
 	if kind := value.Kind(); s.wantsString() && (kind == tree.Number || kind == tree.Bool) {
 		return retyped(value)
 	}
-	if s == (Schema{}) || value.Len() == 0 {
+	if s.field == (field{}) && !s.inString || value.Len() == 0 {
 		return value
 	}
 	children := value.Children()
@@ -37,12 +37,12 @@ func retyped(value *tree.Node) *tree.Node {
 // refuse for their type. In the result, a bare word such as yes has become a
 // string that gets quotes, since the API server reads YAML 1.1.
 func Check(id ID, old, patched *tree.Node) (*tree.Node, error) {
-	return Schema{field: schemaOf(id)}.check(old, patched)
+	return table{}.Schema(id).check(old, patched)
 }
 
 func (s Schema) check(old, value *tree.Node) (*tree.Node, error) {
 	switch {
-	case old == value || s == (Schema{}):
+	case old == value || s.field == (field{}) && !s.inString:
 		return value, nil
 	case s.wantsString():
 		return s.checkString(old, value)
