@@ -11,6 +11,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/internal/toml"
 	"github.com/inlay-krm/inlay/embedded/internal/yaml"
+	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 // Format names the syntax of a document.
@@ -32,7 +33,11 @@ type syntax struct {
 	format Format
 	// extensions are the endings of the file names that stand for the format.
 	extensions []string
-	read       func(text string, options Options) (splice.Source, error)
+	// names are the whole file names that stand for it, in lower case.
+	names []string
+	// yields means that under such a name a YAML or JSON document still opens as one.
+	yields bool
+	read   func(text string, options Options) (splice.Source, error)
 }
 
 // syntaxes is the one place that lists the formats. The config, its schema, the
@@ -90,14 +95,45 @@ func Formats() []Format {
 	return formats
 }
 
-// FormatOf returns the format that a file's name stands for, or "". A last .gz
-// does not count.
+// FormatOf returns the format that a file's name stands for, or "". Folders and
+// a last .gz do not count.
 func FormatOf(name string) Format {
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	name = path.Base(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 	for _, s := range syntaxes {
-		if slices.Contains(s.extensions, extension) {
+		if slices.Contains(s.extensions, path.Ext(name)) || slices.Contains(s.names, name) {
 			return s.format
 		}
 	}
 	return ""
+}
+
+// FormatFor returns the format in which a text under that file name opens when
+// no format is given, or "" if [Open] must detect it. It differs from [FormatOf]
+// for a name such as fluent-bit.conf or config.hcl that holds YAML or JSON.
+func FormatFor(name, text string) Format {
+	s, _ := syntaxOf(FormatOf(name))
+	if !s.yields {
+		return s.format
+	}
+	doc, err := Open(text, Options{})
+	if err != nil || doc.Documents() == 0 {
+		return s.format
+	}
+	if isYAMLByChance(doc.Root()) {
+		if _, err := s.read(text, Options{Name: name}); err == nil {
+			return s.format
+		}
+	}
+	return ""
+}
+
+// isYAMLByChance reports whether a mapping's keys are only what stands before
+// a colon in some other syntax, as in <a>b: c</a> or return 200 "b: c";
+func isYAMLByChance(root *tree.Node) bool {
+	for _, child := range root.All() {
+		if !child.BareKey || !strings.ContainsAny(child.Key, " \t<=") {
+			return false
+		}
+	}
+	return root.Len() > 0
 }
