@@ -5,6 +5,10 @@ import "strings"
 var tomlEdits = []formatCase{
 	{"a comment stays", "a  = 1 # one\nb = 8_080\n", "a = 2", "a  = 2 # one\nb = 8_080\n"},
 	{"an equal number", "a = 0x10\nb = 1\n", "a = 16 ;; b = 2", "a = 0x10\nb = 2\n"},
+	{"a float over an equal integer", "a = 1\nb = 0xE\nc = 1_000\n", "a = 1.0 ;; b = 14. ;; c = 1e3", "a = 1.0\nb = 14.0\nc = 1e3\n"},
+	{"an integer over an equal float", "a = 1.0\nb = 1.50\nc = inf\n", "a = 1 ;; b = 15e-1 ;; c = .inf", "a = 1\nb = 1.50\nc = inf\n"},
+	{"a float at any depth", "a = [1, 2] # c\ni = {x = 1}\n[[t]]\nk = 1\n", "a = [1, 2.0] ;; i = {x: 1.0} ;; t = [{k: 1.0}]", "a = [1, 2.0] # c\ni = {x = 1.0}\n[[t]]\nk = 1.0\n"},
+	{"a float among moved integers", "a = [1, 2, 3]\n", "a = [3.0, 1, 2]", "a = [3.0, 1, 2]\n"},
 	{"spellings", "", "a = 1.10 ;; b = 0x1F ;; c = 0644 ;; d = -.inf ;; e = .5 ;; f = True ;; g = .NaN", "a = 1.10\nb = 0x1F\nc = 420\nd = -inf\ne = 0.5\nf = true\ng = nan\n"},
 	{"the patch's type", "a = \"1\"\nb = 1\n", `a = 2 ;; b = "1"`, "a = 2\nb = \"1\"\n"},
 	{"single quotes stay", "a = 'x'\n", `a = 'c:\y'`, "a = 'c:\\y'\n"},

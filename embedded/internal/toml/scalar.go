@@ -62,6 +62,18 @@ func isDate(text string) bool {
 	return ok && spec.Bare
 }
 
+// Alike reports whether a scalar may stand for an equal one. Integers and floats
+// are two types in TOML, and a program that wants one may refuse the other.
+func (*Document) Alike(have, want *tree.Node) bool {
+	return have.Kind() != tree.Number || have.Text() == want.Text() || isFloat(have.Text()) == isFloat(want.Text())
+}
+
+// isFloat reports whether a number is written as a float.
+func isFloat(spelling string) bool {
+	decimal, finite := number.Decimal(spelling)
+	return !finite || strings.ContainsAny(decimal, ".eE")
+}
+
 // spellNumber keeps a spelling that TOML allows, and converts any other.
 func spellNumber(spelling string) (string, error) {
 	converted, ok := number.Decimal(spelling)

@@ -11,18 +11,18 @@ import (
 // value makes a scalar, an array or an inline table hold want, which differs from it.
 func (w *writer) value(n *node, want *tree.Node, st style) error {
 	raw, old := w.normalized.Text[n.start:n.end], n.value
-	alike := want.Kind() == old.Kind() && want.Tag() == ""
+	sameKind := want.Kind() == old.Kind() && want.Tag() == ""
 	// Brackets with nothing but comments between them are edited too, so that those stay.
 	filled := n.form != scalar && strings.Trim(raw[1:len(raw)-1], " \t") != ""
 	switch {
-	case alike && filled && n.form == array:
+	case sameKind && filled && n.form == array:
 		return w.array(n, want, st)
-	case alike && filled:
+	case sameKind && filled:
 		return w.inline(n, want, st)
-	case alike && want.Kind() == tree.String && !old.Bare():
+	case sameKind && want.Kind() == tree.String && !old.Bare():
 		w.replace(n, respell(raw, old.Text(), want.Text()))
 		return nil
-	case alike && old.Bare() && isDate(want.Text()):
+	case sameKind && old.Bare() && isDate(want.Text()):
 		w.replace(n, want.Text())
 		return nil
 	}
@@ -46,7 +46,7 @@ func (w *writer) withLineEnds(text string, pos int) string {
 
 func (w *writer) array(n *node, want *tree.Node, st style) error {
 	st = w.among(st, n.children)
-	pairs := splice.Align(n.value, want)
+	pairs := splice.AlignFunc(n.value, want, w.Alike)
 	brackets, source := w.brackets(n), n.byValue()
 	indexes := make(map[*node]int, len(n.children))
 	for i, child := range n.children {
@@ -58,10 +58,10 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 		slot, value := &slots[i], p.Child.Value
 		switch from := source[value.Origin()]; {
 		case p.Old >= 0:
-			if item := n.children[p.Old]; !tree.Equal(item.value, value) {
+			if item := n.children[p.Old]; !w.holds(item.value, value) {
 				err = w.value(item, value, st)
 			}
-		case from != nil && tree.Equal(from.value, value):
+		case from != nil && w.holds(from.value, value):
 			slot.Text = w.normalized.Text[from.start:from.end]
 			if _, copied := value.Comments(); !copied {
 				slot.Above, slot.Beside = brackets.Comments(indexes[from])

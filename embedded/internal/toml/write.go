@@ -31,11 +31,14 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	return d.normalized.Restore(w.edits, false), nil
 }
 
+// holds reports whether an old value needs no edit to stand for want.
+func (w *writer) holds(old, want *tree.Node) bool { return tree.EqualFunc(old, want, w.Alike) }
+
 // table makes a table of any form hold want. One that only its children define
 // must keep at least one.
 func (w *writer) table(n *node, want *tree.Node, st style) error {
 	st = w.styleIn(n, st)
-	pairs := splice.Align(n.value, want)
+	pairs := splice.AlignFunc(n.value, want, w.Alike)
 	kept := splice.Kept(pairs, len(n.children))
 	var added []tree.Child
 	for _, p := range pairs {
@@ -45,7 +48,7 @@ func (w *writer) table(n *node, want *tree.Node, st style) error {
 		}
 		var err error
 		switch child, value := n.children[p.Old], p.Child.Value; {
-		case tree.Equal(child.value, value):
+		case w.holds(child.value, value):
 		case child.form.isValue():
 			err = w.value(child, value, st)
 		case child.form == tables && isTables(value):
@@ -192,14 +195,14 @@ func (w *writer) sectionStyle(n *node, st style) style {
 
 // tables makes an array of tables hold a list of them.
 func (w *writer) tables(n *node, want *tree.Node, st style) error {
-	pairs := splice.Align(n.value, want)
+	pairs := splice.AlignFunc(n.value, want, w.Alike)
 	name := strings.TrimSuffix(n.path(), ".")
 	var previous *node
 	var source map[*tree.Node]*node
 	like := w.styleIn(n.children[0], st)
 	for i, p := range pairs {
 		if p.Old >= 0 {
-			if previous = n.children[p.Old]; !tree.Equal(previous.value, p.Child.Value) {
+			if previous = n.children[p.Old]; !w.holds(previous.value, p.Child.Value) {
 				if err := w.table(previous, p.Child.Value, st); err != nil {
 					return problem.UnderIndex(err, i)
 				}
@@ -216,7 +219,7 @@ func (w *writer) tables(n *node, want *tree.Node, st style) error {
 		if err != nil {
 			return problem.UnderIndex(err, i)
 		}
-		if from := source[p.Child.Value.Origin()]; from != nil && tree.Equal(from.value, p.Child.Value) {
+		if from := source[p.Child.Value.Origin()]; from != nil && w.holds(from.value, p.Child.Value) {
 			sections = w.sourceOf(from)
 		}
 		if previous == nil {
