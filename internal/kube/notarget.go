@@ -16,7 +16,7 @@ func (m *Matcher) NoMatch(all []*Candidate) *problem.Error {
 		kinds = append(kinds, c.ID.Kind)
 		switch m.Mismatch(c) {
 		case "kind":
-			if m.name.isSet() && m.fitsName(c) {
+			if m.Name != "" && m.fitsName(c) {
 				sameName = append(sameName, c)
 			}
 		case "name":
