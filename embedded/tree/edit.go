@@ -4,7 +4,7 @@ import "slices"
 
 // Origin returns the node that this one was first edited from, or itself.
 func (n *Node) Origin() *Node {
-	if n.origin != nil {
+	if n != nil && n.origin != nil {
 		return n.origin
 	}
 	return n
@@ -14,14 +14,15 @@ func (n *Node) Origin() *Node {
 // writer keeps what surrounds the old one.
 func (c Child) With(value *Node) Child {
 	if value != c.Value {
-		c.replaced, c.Value = c.Origin(), value
+		c.replaced = c.Origin()
+		c.Value = value
 	}
 	return c
 }
 
 // Origin returns the node that first stood in the child's place.
 func (c Child) Origin() *Node {
-	if c.replaced != nil || c.Value == nil {
+	if c.replaced != nil {
 		return c.replaced
 	}
 	return c.Value.Origin()
@@ -29,39 +30,102 @@ func (c Child) Origin() *Node {
 
 // Children returns a copy of the children, to change and give to WithChildren.
 func (n *Node) Children() []Child {
-	if n == nil {
+	if n.Len() == 0 {
 		return nil
 	}
-	return slices.Clone(n.children)
+	children := make([]Child, 0, n.Len())
+	for part := range n.parts() {
+		children = append(children, n.part(part)...)
+	}
+	return children
+}
+
+// successor returns a copy of the node that remembers where it came from.
+func (n *Node) successor() *Node {
+	next := *n
+	next.origin = n.Origin()
+	return &next
 }
 
 // WithChildren returns the list or mapping with other children, and the node
-// itself if they are the same. The slice belongs to the result.
+// itself if they are the same. The slice belongs to the result. A nil node
+// counts as an empty mapping.
 func (n *Node) WithChildren(children []Child) *Node {
-	if slices.Equal(n.children, children) {
+	if n.hasChildren(children) {
 		return n
 	}
-	edited := *n
-	edited.origin, edited.children = n.Origin(), children
-	edited.measure()
-	return &edited
+	if n == nil {
+		n = NewMapping()
+	}
+	next := n.successor()
+	next.setChildren(children)
+	return next
+}
+
+func (n *Node) hasChildren(children []Child) bool {
+	if n.Len() != len(children) {
+		return false
+	}
+	for i, child := range n.All() {
+		if child != children[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// Edit returns the list or mapping with other values at some indexes, where nil
+// removes the child, and with more children at the end. It is the node itself
+// if nothing changes. In a wide container it costs far less than WithChildren.
+func (n *Node) Edit(values map[int]*Node, added []Child) *Node {
+	changes := len(added) > 0
+	for i, value := range values {
+		changes = changes || value != n.Child(i).Value
+	}
+	switch w := n.wide(); {
+	case !changes:
+		return n
+	case n == nil:
+		return NewMapping(added...)
+	case w != nil:
+		next := n.successor()
+		next.setWide(w.edit(values, added))
+		return next
+	}
+	return n.WithChildren(edited(n.children, 0, values, added))
+}
+
+// edited returns a copy of children, of which the first has the index start, after an Edit.
+func edited(children []Child, start int, values map[int]*Node, added []Child) []Child {
+	result := make([]Child, 0, len(children)+len(added))
+	for i, child := range children {
+		if value, ok := values[start+i]; ok {
+			child = child.With(value)
+		}
+		if child.Value != nil {
+			result = append(result, child)
+		}
+	}
+	return append(result, added...)
 }
 
 // Replace returns the list or mapping with another value at index i.
-func (n *Node) Replace(i int, value *Node) *Node {
-	children := n.Children()
-	children[i] = children[i].With(value)
-	return n.WithChildren(children)
-}
+func (n *Node) Replace(i int, value *Node) *Node { return n.Edit(map[int]*Node{i: value}, nil) }
+
+// Remove returns the list or mapping without the child at index i.
+func (n *Node) Remove(i int) *Node { return n.Replace(i, nil) }
 
 // Insert returns the list or mapping with one more child, at index i.
 func (n *Node) Insert(i int, child Child) *Node {
+	switch w := n.wide(); {
+	case i == n.Len():
+		return n.Edit(nil, []Child{child})
+	case w != nil:
+		next := n.successor()
+		next.setWide(w.insert(i, child))
+		return next
+	}
 	return n.WithChildren(slices.Insert(n.Children(), i, child))
-}
-
-// Remove returns the list or mapping without the child at index i.
-func (n *Node) Remove(i int) *Node {
-	return n.WithChildren(slices.Delete(n.Children(), i, i+1))
 }
 
 // Set returns the mapping with key set to value. A new key goes last, and a
@@ -84,11 +148,10 @@ func (n *Node) Set(key string, value *Node) *Node {
 // WithComments returns the node with the comments that a YAML writer puts
 // around it when it is new.
 func (n *Node) WithComments(comments Comments) *Node {
-	edited := *n
-	edited.origin, edited.rare = n.Origin(), &rare{}
-	if n.rare != nil {
-		*edited.rare = *n.rare
+	if n == nil {
+		return nil
 	}
-	edited.rare.comments = &comments
-	return &edited
+	next := n.successor()
+	next.ownRare().comments = &comments
+	return next
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/internal/number"
@@ -18,18 +19,45 @@ func EqualFunc(a, b *Node, alike func(a, b *Node) bool) bool {
 	if a == b {
 		return true
 	}
-	if a == nil || b == nil || a.kind != b.kind || len(a.children) != len(b.children) || a.Tag() != b.Tag() {
+	if a == nil || b == nil || a.kind != b.kind || a.Len() != b.Len() || a.Tag() != b.Tag() {
 		return false
 	}
 	if a.kind.IsScalar() {
 		sameData := a.Text() == b.Text() || a.canonical() == b.canonical()
 		return sameData && (alike == nil || alike(a, b))
 	}
-	for i, child := range a.children {
-		if child.Key != b.children[i].Key {
-			return equalInAnyOrder(a.children[i:], b.children[i:], alike)
+	if !sameLayout(a, b) {
+		return equalChildren(a.Children(), b.Children(), alike)
+	}
+	for part := range a.parts() {
+		first, second := a.part(part), b.part(part)
+		if len(first) == 0 || &first[0] == &second[0] {
+			continue // The two share this chunk.
 		}
-		if !EqualFunc(child.Value, b.children[i].Value, alike) {
+		if a.parts() > 1 && !slices.EqualFunc(first, second, func(x, y Child) bool { return x.Key == y.Key }) {
+			return equalChildren(a.Children(), b.Children(), alike)
+		}
+		if !equalChildren(first, second, alike) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameLayout reports whether two containers of one length divide their children alike.
+func sameLayout(a, b *Node) bool {
+	if a.wide() == nil || b.wide() == nil {
+		return a.wide() == b.wide()
+	}
+	return slices.Equal(a.wide().ends, b.wide().ends)
+}
+
+func equalChildren(a, b []Child, alike func(a, b *Node) bool) bool {
+	for i, child := range a {
+		if child.Key != b[i].Key {
+			return equalInAnyOrder(a[i:], b[i:], alike)
+		}
+		if !EqualFunc(child.Value, b[i].Value, alike) {
 			return false
 		}
 	}
@@ -75,7 +103,7 @@ func Hash(n *Node) uint64 {
 		return maphash.String(seed, n.canonical()) + uint64(n.kind)
 	}
 	sum := uint64(n.kind)
-	for i, child := range n.children {
+	for i, child := range n.All() {
 		place := uint64(i)
 		if n.kind == Mapping {
 			place = maphash.String(seed, child.Key)

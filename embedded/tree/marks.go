@@ -36,10 +36,9 @@ func (n *Node) WithSecrecy(secrecy Secrecy) *Node {
 	if n == nil || secrecy <= n.secrecy {
 		return n
 	}
-	marked := *n
-	marked.origin = n.Origin()
+	marked := n.successor()
 	marked.secrecy = secrecy
-	return &marked
+	return marked
 }
 
 // Repeatable reports whether the node is the value of a name that its format
@@ -54,8 +53,24 @@ func (n *Node) AsList() *Node {
 	if !n.Repeatable() || n.kind == List {
 		return n
 	}
-	item := *n
-	item.origin = n.Origin()
+	item := n.successor()
 	item.repeatable = false
-	return New(Spec{Kind: List, Line: n.Line(), Repeatable: true, Children: []Child{{Value: &item}}})
+	return New(Spec{Kind: List, Line: n.Line(), Repeatable: true, Children: []Child{{Value: item}}})
+}
+
+// AsMapping returns the node as a key or a patch's mapping sees it. An XML
+// element with only text is a string until it gets an attribute, and then has
+// its text under the key #text. So a string whose format gave it such a key
+// counts as that mapping. Any other node is returned as it is.
+func (n *Node) AsMapping() *Node {
+	if n.Kind() != String || n.rare == nil || n.rare.textKey == "" {
+		return n
+	}
+	spec := Spec{Kind: Mapping, Line: n.Line(), Repeatable: n.repeatable}
+	if n.text != "" {
+		spec.Children = []Child{{Key: n.rare.textKey, Value: New(Spec{Kind: String, Text: n.text, Line: n.Line()})}}
+	}
+	mapping := New(spec)
+	mapping.origin = n.Origin()
+	return mapping
 }

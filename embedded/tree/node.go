@@ -4,6 +4,9 @@
 // did not touch and remembers the parsed node it came from, which is how a
 // writer later finds the few bytes to change. Scalars keep their spelling, and
 // numbers never pass through a float.
+//
+// A nil *Node is a missing value, as [Node.Get] returns it. It reads as a null
+// without children, so lookups can be chained without checks.
 package tree
 
 import (
@@ -54,8 +57,11 @@ type Node struct {
 // rare holds what few nodes have, to keep the rest small.
 type rare struct {
 	tag      string
+	textKey  string
 	comments *Comments
 	deferred func() string
+	// wide takes the place of children in a wide list or mapping.
+	wide *wide
 }
 
 // Comments are those of an entry in a patch, each with its leading #.
@@ -85,6 +91,8 @@ type Spec struct {
 	Tag string
 	// Repeatable marks the value of a name that may stand several times; see [Node.Repeatable].
 	Repeatable bool
+	// TextKey is the key that a string's text gets if it gains other keys; see [Node.AsMapping].
+	TextKey string
 	// Line counts from 1, and is 0 if unknown.
 	Line int
 	// Children belongs to the node from here on.
@@ -93,11 +101,11 @@ type Spec struct {
 
 // New returns the node that spec describes.
 func New(spec Spec) *Node {
-	n := &Node{kind: spec.Kind, bare: spec.Bare, repeatable: spec.Repeatable, line: int32(spec.Line), text: spec.Text, children: spec.Children}
-	if spec.Tag != "" {
-		n.rare = &rare{tag: spec.Tag}
+	n := &Node{kind: spec.Kind, bare: spec.Bare, repeatable: spec.Repeatable, line: int32(spec.Line), text: spec.Text}
+	if spec.Tag != "" || spec.TextKey != "" {
+		n.rare = &rare{tag: spec.Tag, textKey: spec.TextKey}
 	}
-	n.measure()
+	n.setChildren(spec.Children)
 	return n
 }
 
@@ -127,18 +135,71 @@ func Defer(text func() string) *Node {
 	return &Node{kind: String, size: 1, rare: &rare{deferred: sync.OnceValue(text)}}
 }
 
-func (n *Node) measure() {
-	size, depth := 1+len(n.text)/256, 0
-	n.secrecyBelow = Public
-	for _, child := range n.children {
-		n.secrecyBelow = max(n.secrecyBelow, child.Value.SecrecyWithin())
-		size += int(child.Value.size) + len(child.Key)/256
-		depth = max(depth, int(child.Value.depth))
+// totals are what a node knows of all its descendants.
+type totals struct {
+	size    int
+	depth   uint16
+	secrecy Secrecy
+}
+
+func (t *totals) add(other totals) {
+	t.size += other.size
+	t.depth = max(t.depth, other.depth)
+	t.secrecy = max(t.secrecy, other.secrecy)
+}
+
+func totalsOf(children []Child) totals {
+	var sum totals
+	for _, child := range children {
+		sum.add(totals{child.Value.Size() + len(child.Key)/256, uint16(child.Value.Depth()), child.Value.SecrecyWithin()})
 	}
+	return sum
+}
+
+// setChildren is for a node that nobody has seen yet.
+func (n *Node) setChildren(children []Child) {
+	if len(children) > wideLen {
+		n.setWide(newWide(appendChunks(nil, children), &indexes{}))
+		return
+	}
+	if n.wide() != nil {
+		n.ownRare().wide = nil
+	}
+	n.children = children
+	n.setTotals(totalsOf(children))
+}
+
+func (n *Node) setWide(w *wide) {
+	n.children = nil
+	n.ownRare().wide = w
+	n.setTotals(w.totals())
+}
+
+func (n *Node) setTotals(below totals) {
+	depth := int(below.depth)
 	if !n.kind.IsScalar() {
 		depth++
 	}
-	n.size, n.depth = int32(min(size, math.MaxInt32)), uint16(min(depth, math.MaxUint16))
+	n.size = int32(min(1+len(n.text)/256+below.size, math.MaxInt32))
+	n.depth = uint16(min(depth, math.MaxUint16))
+	n.secrecyBelow = below.secrecy
+}
+
+// ownRare gives a new node its own copy of the rare fields, to change.
+func (n *Node) ownRare() *rare {
+	own := &rare{}
+	if n.rare != nil {
+		*own = *n.rare
+	}
+	n.rare = own
+	return own
+}
+
+func (n *Node) wide() *wide {
+	if n == nil || n.rare == nil {
+		return nil
+	}
+	return n.rare.wide
 }
 
 // Kind returns the node's kind. A nil node is null.
@@ -162,11 +223,11 @@ func (n *Node) Text() string {
 }
 
 // Bare reports whether a string was written without quotes.
-func (n *Node) Bare() bool { return n.bare }
+func (n *Node) Bare() bool { return n != nil && n.bare }
 
 // Tag returns a YAML tag that says more than the kind does, such as "!secret".
 func (n *Node) Tag() string {
-	if n.rare == nil {
+	if n == nil || n.rare == nil {
 		return ""
 	}
 	return n.rare.tag
@@ -174,82 +235,95 @@ func (n *Node) Tag() string {
 
 // Comments returns the comments set by WithComments, and whether it was used.
 func (n *Node) Comments() (Comments, bool) {
-	if n.rare == nil || n.rare.comments == nil {
+	if n == nil || n.rare == nil || n.rare.comments == nil {
 		return Comments{}, false
 	}
 	return *n.rare.comments, true
 }
 
 // Line returns the line that the node was read from, or 0.
-func (n *Node) Line() int { return int(n.line) }
+func (n *Node) Line() int {
+	if n == nil {
+		return 0
+	}
+	return int(n.line)
+}
 
 // Size counts the nodes that writing this one out would take. Shared children
 // count each time, and long text counts once more for each 256 bytes.
-func (n *Node) Size() int { return int(n.size) }
+func (n *Node) Size() int {
+	if n == nil {
+		return 0
+	}
+	return int(n.size)
+}
 
 // Depth counts the levels of lists and mappings, which is 0 for a scalar.
-func (n *Node) Depth() int { return int(n.depth) }
+func (n *Node) Depth() int {
+	if n == nil {
+		return 0
+	}
+	return int(n.depth)
+}
 
 // Len counts the children.
 func (n *Node) Len() int {
-	if n == nil {
+	switch {
+	case n == nil:
 		return 0
+	case n.rare != nil && n.rare.wide != nil:
+		return n.rare.wide.len()
 	}
 	return len(n.children)
 }
 
-// Child returns the child at index i.
-func (n *Node) Child(i int) Child { return n.children[i] }
+// Child returns the child at index i. Like a slice, it panics if there is none.
+func (n *Node) Child(i int) Child {
+	if w := n.wide(); w != nil {
+		position, offset := w.locate(i)
+		return w.chunks[position].children[offset]
+	}
+	return n.children[i]
+}
 
 // All yields the children with their indexes. A mapping may repeat a key.
 func (n *Node) All() iter.Seq2[int, Child] {
 	return func(yield func(int, Child) bool) {
-		for i := range n.Len() {
-			if !yield(i, n.children[i]) {
-				return
+		i := 0
+		for part := range n.parts() {
+			for _, child := range n.part(part) {
+				if !yield(i, child) {
+					return
+				}
+				i++
 			}
 		}
 	}
+}
+
+// parts counts the slices that the children are kept in.
+func (n *Node) parts() int {
+	if w := n.wide(); w != nil {
+		return len(w.chunks)
+	}
+	return min(n.Len(), 1)
+}
+
+func (n *Node) part(i int) []Child {
+	if w := n.wide(); w != nil {
+		return w.chunks[i].children
+	}
+	return n.children
 }
 
 // Keys returns a mapping's keys in order.
 func (n *Node) Keys() []string {
 	keys := make([]string, n.Len())
-	for i := range keys {
-		keys[i] = n.children[i].Key
+	for i, child := range n.All() {
+		keys[i] = child.Key
 	}
 	return keys
 }
 
-// Find returns the index of a mapping's key, or -1, and whether the key is
-// there more than once.
-func (n *Node) Find(key string) (index int, repeated bool) {
-	index = -1
-	if n.Kind() != Mapping {
-		return index, false
-	}
-	for i := range n.children {
-		if n.children[i].Key == key {
-			if index >= 0 {
-				return index, true
-			}
-			index = i
-		}
-	}
-	return index, false
-}
-
-// Get follows keys through mappings, and returns nil if one is missing.
-func (n *Node) Get(keys ...string) *Node {
-	for _, key := range keys {
-		i, _ := n.Find(key)
-		if i < 0 {
-			return nil
-		}
-		n = n.children[i].Value
-	}
-	return n
-}
-
 // IsDeferred reports whether the node came from Defer.
-func (n *Node) IsDeferred() bool { return n.rare != nil && n.rare.deferred != nil }
+func (n *Node) IsDeferred() bool { return n != nil && n.rare != nil && n.rare.deferred != nil }
