@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,13 +19,19 @@ func patchCommand() *cobra.Command {
 		Long: `Patch manifests and print them, or with -i change the files.
 
 FILE is a YAML or JSON file, a folder of them, or - for stdin, which is the
-default. If any entry does not fit, nothing is printed and no file changes.`,
+default. If any entry does not fit, nothing is printed and no file changes.
+
+With -i, runs on the same folder take turns, and a file that another program
+changed after it was read is not overwritten.`,
 		Example: `  helm template demo ./chart | inlay patch -c inlay.yaml
   inlay patch -c base.yaml -c prod.yaml --param branch=pr-7 -i manifests/
   inlay patch --target ConfigMap/app --set 'data.[app.yaml].server.port=9090' app.yaml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, "-")) {
 				return cmdutil.Usagef("-i needs files or folders, and cannot change stdin")
+			}
+			if inPlace {
+				defer lock(cmd, paths)()
 			}
 			_, outputs, err := flags.run(cmd, paths)
 			switch {
@@ -39,4 +46,13 @@ default. If any entry does not fit, nothing is printed and no file changes.`,
 	flags.add(cmd)
 	cmd.Flags().BoolVarP(&inPlace, "in-place", "i", false, "change the files, and print nothing")
 	return cmd
+}
+
+// lock waits for other runs with -i, and says so if that takes long.
+func lock(cmd *cobra.Command, paths []string) (unlock func()) {
+	notice := time.AfterFunc(5*time.Second, func() {
+		cmd.PrintErrln("waiting for another program that has locked a folder of these files")
+	})
+	defer notice.Stop()
+	return manifest.Lock(paths)
 }

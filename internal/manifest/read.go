@@ -70,10 +70,24 @@ type reader struct {
 }
 
 func (r *reader) path(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return r.file(File{Name: path})
+	files, err := list(path)
+	if err != nil {
+		return err
 	}
-	found := false
+	for _, file := range files {
+		if err := r.file(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list names the manifests in and below a folder, or the file that path is. It reads none.
+func list(path string) ([]File, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []File{{Name: path}}, nil
+	}
+	var files []File
 	// The separator makes the walk follow a link that names the folder.
 	root := filepath.Clean(path) + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
@@ -84,16 +98,15 @@ func (r *reader) path(path string) error {
 			return fs.SkipDir
 		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
 			return nil
-		case !entry.Type().IsRegular() && !leadsToFile(name):
-			return nil
+		case entry.Type().IsRegular() || leadsToFile(name):
+			files = append(files, File{Name: name, Found: true})
 		}
-		found = true
-		return r.file(File{Name: name, Found: true})
+		return nil
 	})
-	if err == nil && !found {
-		return problem.New("the folder holds no .yaml, .yml or .json file").In(path)
+	if err == nil && len(files) == 0 {
+		return nil, problem.New("the folder holds no .yaml, .yml or .json file").In(path)
 	}
-	return err
+	return files, err
 }
 
 // leadsToFile is false for a pipe, on which reading would hang, and for a link
@@ -135,7 +148,8 @@ func (r *reader) stream(file File, in io.Reader) error {
 	if err != nil {
 		return Failure(file.Name, "read", err)
 	}
-	if r.left -= size; r.left < 0 {
+	r.left -= size
+	if r.left < 0 {
 		return problem.InputTooLarge().In(file.Name)
 	}
 	file.Text = text.String()
