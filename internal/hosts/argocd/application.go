@@ -28,9 +28,16 @@ type Application struct {
 	// Params are for templates, as key=value. A later one wins.
 	Params []string
 
-	patches, release, namespace, values, kubeVersion, apiVersions string
-	valuesFiles                                                   []string
-	recurse                                                       bool
+	patches string
+	// sourcePath is where the source lies in its repository, if Argo CD says so.
+	sourcePath string
+	recurse    bool
+
+	// The rest is for Helm. release is empty unless the Application names one.
+	name, release, namespace string
+	kubeVersion, apiVersions string
+	values                   string
+	valuesFiles              []string
 }
 
 // parameter is an item of ARGOCD_APP_PARAMETERS.
@@ -43,7 +50,8 @@ type parameter struct {
 
 // FromEnvironment reads the variables that Argo CD sets, given as key=value.
 func FromEnvironment(environ []string) (*Application, error) {
-	app, env := &Application{}, map[string]string{}
+	app := &Application{}
+	env := map[string]string{}
 	for _, variable := range environ {
 		key, value, _ := strings.Cut(variable, "=")
 		env[key] = value
@@ -53,8 +61,11 @@ func FromEnvironment(environ []string) (*Application, error) {
 	}
 	// Outside Argo CD's own namespace, an Application's name may come as namespace_name.
 	name := env["ARGOCD_APP_NAME"]
-	app.release = name[strings.LastIndex(name, "_")+1:]
-	app.namespace, app.kubeVersion, app.apiVersions = env["ARGOCD_APP_NAMESPACE"], env["KUBE_VERSION"], env["KUBE_API_VERSIONS"]
+	app.name = name[strings.LastIndex(name, "_")+1:]
+	app.namespace = env["ARGOCD_APP_NAMESPACE"]
+	app.sourcePath = env["ARGOCD_APP_SOURCE_PATH"]
+	app.kubeVersion = env["KUBE_VERSION"]
+	app.apiVersions = env["KUBE_API_VERSIONS"]
 
 	var parameters []parameter
 	if json.Unmarshal([]byte(cmp.Or(env["ARGOCD_APP_PARAMETERS"], "null")), &parameters) != nil {
@@ -68,9 +79,10 @@ func FromEnvironment(environ []string) (*Application, error) {
 		if seen[p.Name] {
 			err = problem.New("it is given twice")
 		}
-		if seen[p.Name] = true; err != nil {
+		if err != nil {
 			return nil, problem.From(err).In("parameter " + p.Name)
 		}
+		seen[p.Name] = true
 	}
 	if strings.TrimSpace(app.patches) == "" && len(app.Configs) == 0 {
 		return nil, problem.New("the Application gives Inlay nothing to do").
@@ -91,7 +103,7 @@ func (a *Application) take(p parameter) (err error) {
 		}
 		err = p.only("map")
 	case "helm-release-name":
-		a.release, err = cmp.Or(p.String, a.release), p.only("string")
+		a.release, err = p.text()
 	case "helm-values":
 		a.values, err = p.text()
 	case "helm-values-files":
@@ -100,7 +112,8 @@ func (a *Application) take(p parameter) (err error) {
 		if !slices.Contains([]string{"", "true", "false"}, p.String) {
 			return problem.New(`it must be "true" or "false"`)
 		}
-		a.recurse, err = p.String == "true", p.only("string")
+		a.recurse = p.String == "true"
+		err = p.only("string")
 	default:
 		names := []string{"patches", "configs", "params", "helm-release-name", "helm-values", "helm-values-files", "recurse"}
 		err = problem.New("there is no such parameter").Hint("%s", problem.Choices(p.Name, names, "the parameters are", nil))
@@ -128,11 +141,16 @@ func (p parameter) files() ([]string, error) {
 }
 
 func checkInside(name string) error {
-	inside, err := filepath.Rel(manifest.RealPath("."), manifest.RealPath(name))
-	if err != nil || !filepath.IsLocal(name) || !filepath.IsLocal(inside) {
+	if !filepath.IsLocal(name) || !leadsInto(manifest.RealPath("."), name) {
 		return problem.New("the path %s leads outside the source's folder", name)
 	}
 	return nil
+}
+
+// leadsInto reports whether a path ends in or below a folder, once links are followed.
+func leadsInto(realFolder, path string) bool {
+	inside, err := filepath.Rel(realFolder, manifest.RealPath(path))
+	return err == nil && filepath.IsLocal(inside)
 }
 
 // Entries reads the parameter patches. Beside an error it returns the sound entries.

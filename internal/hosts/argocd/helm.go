@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,7 +35,8 @@ func (a *Application) renderChart() (string, error) {
 }
 
 func (a *Application) helmArgs() ([]string, error) {
-	if a.release == "" {
+	release := cmp.Or(a.release, a.name)
+	if release == "" {
 		return nil, problem.New("the chart needs a release name, and ARGOCD_APP_NAME is not set")
 	}
 	args := []string{"template", "--include-crds"}
@@ -54,7 +56,7 @@ func (a *Application) helmArgs() ([]string, error) {
 	if a.values != "" {
 		args = append(args, "--values=-")
 	}
-	return append(args, "--", a.release, "."), nil
+	return append(args, "--", release, "."), nil
 }
 
 // fetchDependencies fills charts/ as Chart.lock says. Helm does that only from
