@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -27,20 +29,65 @@ func TestHelm3LeavesHooksAlone(t *testing.T) {
 	equal(t, got, edited(t, s.run("helm template demo ./chart"), "timeout: 5s", "timeout: 30s"))
 }
 
-func TestHelmShowsAnErrorAndRendersNothing(t *testing.T) {
-	for host, command := range map[string]string{"helm": "inlay install helm >/dev/null; " + helm4Template, "helm3": helm3Template} {
+// eachPostRenderer runs a test in the Helm example, with the command that renders it through Inlay.
+func eachPostRenderer(t *testing.T, test func(t *testing.T, s *shell, command string)) {
+	t.Helper()
+	for host, command := range map[string]string{"helm": helm4Template, "helm3": helm3Template} {
 		t.Run(host, func(t *testing.T) {
-			if host == "helm" && runtime.GOOS != "linux" {
-				t.Skip("skipped: only on Linux does an error get past Helm 4 without a terminal")
-			}
 			s := newShell(t, host).in("examples/helm")
-			s.write("inlay.yaml", edited(t, s.read("inlay.yaml"), ".server.", ".servers."))
-			contains(t, s.failure(command), `inlay.yaml:6: ConfigMap default/demo-config: data.[shop.yaml]
-  there is no key servers
-  did you mean server? The others are: banner
-`)
+			if host == "helm" {
+				s.run("inlay install helm")
+			}
+			test(t, s, command)
 		})
 	}
+}
+
+// needsProc skips a test of a message that the host discards.
+func needsProc(t *testing.T) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("skipped: only on Linux does a message get past this host without a terminal")
+	}
+}
+
+// checkEveryStderr checks that a message shows once wherever stderr leads, and
+// that what the file held before and the host's own words stay.
+func checkEveryStderr(t *testing.T, s *shell, command, message, hostWords string) {
+	t.Helper()
+	needsProc(t)
+	piped := s.try(command)
+	logs := map[string]string{"a pipe": piped.stderr}
+	for _, script := range []string{"echo earlier >log; %s 2>>log", "{ echo earlier >&2; %s; } 2>log", "%s 2>log"} {
+		r := s.try(fmt.Sprintf(script, command))
+		if want := (result{stdout: piped.stdout, code: piped.code}); r != want {
+			t.Errorf("%s: got %+v, want %+v", script, r, want)
+		}
+		logs[script] = s.read("log")
+		if strings.Contains(script, "earlier") && !strings.HasPrefix(logs[script], "earlier\n") {
+			t.Errorf("%s: the earlier line is gone:\n%s", script, logs[script])
+		}
+	}
+	for name, log := range logs {
+		if strings.Count(log, message) != 1 || !strings.Contains(log, hostWords) || strings.Contains(log, "\x00") {
+			t.Errorf("%s: got:\n%s\nwant %q and, once:\n%s", name, log, hostWords, message)
+		}
+	}
+}
+
+func TestHelmShowsAnErrorAndRendersNothing(t *testing.T) {
+	const message = `inlay.yaml:6: ConfigMap default/demo-config: data.[shop.yaml]
+  there is no key servers
+  did you mean server? The others are: banner
+`
+	eachPostRenderer(t, func(t *testing.T, s *shell, command string) {
+		t.Helper()
+		s.write("inlay.yaml", pluginConfig+"patches:\n- target: {name: demo-config}\n  set: {'data.[shop.yaml].servers.timeout': 30s}\n")
+		s.failure(command)
+		checkEveryStderr(t, s, command, message, "Error: error while running post render")
+		s.try(command + " >log 2>&1")
+		contains(t, s.read("log"), message)
+	})
 }
 
 func TestHelmWithAKustomizePostRenderer(t *testing.T) {

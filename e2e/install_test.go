@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -36,7 +38,9 @@ func TestInstallRepeatsAndUpgrades(t *testing.T) {
 			var first, second, upgrade string
 			for _, name := range c.files {
 				wrote, same := "wrote $ROOT/"+c.dir+"/"+name+"\n", "$ROOT/"+c.dir+"/"+name+" is up to date\n"
-				if first, second = first+wrote, second+same; name == "plugin.yaml" {
+				first += wrote
+				second += same
+				if name == "plugin.yaml" {
 					upgrade += same
 				} else {
 					upgrade += wrote
@@ -53,6 +57,47 @@ func TestInstallRepeatsAndUpgrades(t *testing.T) {
 			}
 			if got := s.in(c.dir).files(); strings.Count(got, "\n") != len(c.files) {
 				t.Errorf("the folder holds:\n%s", got)
+			}
+		})
+	}
+}
+
+// These are the files that the first release wrote, but for the binary itself.
+// They stay as they are: every later release must be able to replace them.
+func TestInstallReplacesTheFirstRelease(t *testing.T) {
+	const (
+		binary = "#!/bin/sh\necho an older Inlay\n"
+		plugin = `apiVersion: v1
+type: postrenderer/v1
+name: inlay
+version: 0.0.0
+runtime: subprocess
+runtimeConfig:
+  platformCommand:
+  - command: ${HELM_PLUGIN_DIR}/inlay
+    args: [patch]
+`
+	)
+	contents := map[string]string{"inlay": binary, "Inlay": binary, "plugin.yaml": plugin}
+	uses := map[string]string{"helm": "cd examples/helm; " + helm4Template, "kustomize": "cd examples/kubectl; " + kubectlBuild}
+	for _, c := range installs {
+		t.Run(c.name, func(t *testing.T) {
+			s := installShell(t, c.program)
+			receipt := ""
+			for _, name := range c.files[:len(c.files)-1] {
+				s.write(c.dir+"/"+name, contents[name])
+				receipt += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(contents[name])), name)
+			}
+			s.write(c.dir+"/inlay.sha256", receipt)
+			names := s.in(c.dir).files()
+
+			s.run("inlay install " + c.name)
+			equal(t, s.in(c.dir).files(), names)
+			contains(t, s.run(uses[c.name]), ": 30s")
+
+			if c.name == "helm" { // The old plugin.yaml starts the new binary too.
+				s.write(c.dir+"/plugin.yaml", plugin)
+				contains(t, s.run(uses[c.name]), ": 30s")
 			}
 		})
 	}

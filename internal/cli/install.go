@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/hosts/install"
 )
 
@@ -55,5 +56,5 @@ func runInstall(cmd *cobra.Command, register func() ([]install.Outcome, error), 
 	return err
 }
 
-// showErrors keeps a host from hiding them.
-func showErrors(root *cobra.Command) { root.SetErr(install.Stderr()) }
+// showErrors makes errors reach the user under a host that discards stderr.
+func showErrors(root *cobra.Command) { root.SetErr(hosts.Errors()) }

@@ -1,4 +1,4 @@
-// Package hosts runs Helm and kustomize, and words their failures.
+// Package hosts runs Helm and kustomize, and gets messages past them when they run Inlay.
 package hosts
 
 import (

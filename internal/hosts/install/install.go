@@ -62,7 +62,8 @@ func place(dir string, files ...file) ([]Outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		if outcomes = append(outcomes, Outcome{path, !current}); !current {
+		outcomes = append(outcomes, Outcome{path, !current})
+		if !current {
 			stale = append(stale, f)
 		}
 	}
@@ -87,7 +88,9 @@ func isCurrent(path string, f file, receipt []byte) (bool, error) {
 	regular := info.Mode().IsRegular()
 	switch {
 	case err == nil && bytes.Equal(content, f.content):
-		return !regular || isWindows || info.Mode()&f.mode&0o100 == f.mode&0o100, nil
+		const executable = 0o100
+		lostItsMode := regular && !isWindows && f.mode&executable != 0 && info.Mode()&executable == 0
+		return !lostItsMode, nil
 	case regular && err != nil:
 		return false, manifest.Failure(path, "read", err)
 	case regular && (f.name == receiptName || bytes.Contains(receipt, receiptLine(f.name, content))):

@@ -6,20 +6,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
 
-// Require returns the path of a program on PATH. "helm" is Helm 4 and "helm3" is
-// Helm 3. If it is missing the test is skipped, or with INLAY_REQUIRE_HOSTS=1
-// fails. kpt and container engines are never required, since CI cannot install them.
+// serverFolders are where Debian keeps servers, which are not on a user's PATH.
+// The Makefile looks there too, for its list of what is skipped.
+var serverFolders = []string{"/usr/sbin", "/usr/lib/postgresql/*/bin"}
+
+// Require returns the path of a program on PATH or in one of Debian's folders for
+// servers. "helm" is Helm 4 and "helm3" is Helm 3. If it is missing the test is
+// skipped, or with INLAY_REQUIRE_HOSTS=1 fails. kpt is never required, since CI
+// cannot install it.
 func Require(tb testing.TB, program string) string {
 	tb.Helper()
 	if path := find(program); path != "" {
 		return path
 	}
-	if os.Getenv("INLAY_REQUIRE_HOSTS") == "1" && !slices.Contains([]string{"kpt", "docker", "podman"}, program) {
+	if os.Getenv("INLAY_REQUIRE_HOSTS") == "1" && program != "kpt" {
 		tb.Fatalf("%s is not on PATH, and INLAY_REQUIRE_HOSTS=1 requires it", program)
 	}
 	tb.Skipf("skipped: %s is not on PATH", program)
@@ -27,12 +31,26 @@ func Require(tb testing.TB, program string) string {
 }
 
 func find(program string) string {
-	major, isHelm := map[string]string{"helm": "v4.", "helm3": "v3."}[program]
-	if !isHelm {
-		path, _ := exec.LookPath(program)
+	switch program {
+	case "helm":
+		return findHelm("v4.")
+	case "helm3":
+		return findHelm("v3.")
+	}
+	if path, err := exec.LookPath(program); err == nil {
 		return path
 	}
-	for _, name := range []string{program, "helm"} { // Either version may go by that name.
+	for _, folder := range serverFolders {
+		if paths, _ := filepath.Glob(filepath.Join(folder, program)); len(paths) > 0 {
+			return paths[len(paths)-1]
+		}
+	}
+	return ""
+}
+
+// findHelm asks for the version, since either Helm may be called helm.
+func findHelm(major string) string {
+	for _, name := range []string{"helm", "helm3"} {
 		cmd := exec.Command(name, "version", "--short")
 		cmd.Env = append(os.Environ(), "KUBECONFIG="+os.DevNull)
 		if out, err := cmd.Output(); err == nil && strings.HasPrefix(string(out), major) {
