@@ -1,10 +1,13 @@
-FROM golang:1.26 AS build
+# Go runs on the builder's own processor and compiles for the target, so no emulator is needed.
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+ARG TARGETOS
+ARG TARGETARCH
 ARG VERSION=devel
-RUN CGO_ENABLED=0 go build -trimpath \
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
       -ldflags "-s -w -X github.com/inlay-krm/inlay/internal/version.stamped=$VERSION" \
       -o /image/usr/local/bin/ . ./cmd/kubectl-inlay
 # kustomize and kpt start a function with --user nobody, and the engine looks that name up.

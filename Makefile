@@ -6,7 +6,9 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 KUSTOMIZE := sigs.k8s.io/kustomize/kustomize/v5@v5.8.2
 YQ        := github.com/mikefarah/yq/v4@v4.54.3
-HOSTS     := kustomize kubectl kpt helm helm3 etcd kube-apiserver docker
+HOSTS     := kustomize kubectl kpt helm helm3 etcd kube-apiserver
+READERS   := nginx haproxy redis-server postgres xmllint apache2 my_print_defaults node java python3
+POSTGRES  := $(lastword $(wildcard /usr/lib/postgresql/*/bin))
 LDFLAGS    = -s -w -X github.com/inlay-krm/inlay/internal/version.stamped=$(VERSION)
 WITH_BIN  := PATH="$(CURDIR)/bin:$$PATH"
 
@@ -34,7 +36,11 @@ demo: bin/inlay bin/kustomize
 
 # The test cache cannot see a change in a host, or in a binary that a test builds.
 test:
-	@for host in $(HOSTS); do $(WITH_BIN) command -v $$host >/dev/null || echo "$$host is not on PATH: its tests are skipped, unless hosts are required"; done
+	@for program in $(HOSTS) $(READERS); do \
+	  PATH="$(CURDIR)/bin:$$PATH:/usr/sbin:$(POSTGRES)" command -v $$program >/dev/null || \
+	    echo "$$program is not on PATH: its tests are skipped, unless hosts are required"; \
+	done
+	@test "$$INLAY_TEST_IMAGE" = 1 || echo "INLAY_TEST_IMAGE is not 1: the tests that build the image are skipped"
 	$(WITH_BIN) go test -count=1 -timeout=30m ./...
 
 lint:
@@ -44,9 +50,10 @@ bench: bin/inlay bin/kustomize bin/yq
 	$(WITH_BIN) go run ./tools/bench bin/inlay
 	go test -run '^$$' -bench . ./internal/engine
 
+# IMAGE_FLAGS go to the engine, as in IMAGE_FLAGS=--platform=linux/arm64.
 image:
 	$(if $(shell command -v $(ENGINE)),,$(error $(ENGINE) is not on PATH; name another container engine with ENGINE=))
-	$(ENGINE) build --build-arg VERSION=$(VERSION) --build-arg REVISION=$(REVISION) --tag $(IMAGE) .
+	$(ENGINE) build $(IMAGE_FLAGS) --build-arg VERSION=$(VERSION) --build-arg REVISION=$(REVISION) --tag $(IMAGE) .
 
 dist:
 	go run ./tools/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' $(PLATFORMS)
