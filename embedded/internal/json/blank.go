@@ -7,81 +7,109 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// blanked is a text made strict JSON, at the same offsets: comments and
-// trailing commas are spaces, and placeholders are strings.
+const whiteSpace = " \t\r\n"
+
+// blanked is a text, and the same made strict JSON at the same offsets:
+// comments and trailing commas are spaces, and placeholders are strings.
 type blanked struct {
-	bytes []byte
+	text, strict string
 	// trailing maps a closing bracket to the comma before it.
 	trailing map[int]int
 
 	comments, placeholders bool
 }
 
+// blank also holds the text to the limits, before anything is built from it.
 func blank(text string) (blanked, error) {
-	b := blanked{bytes: []byte(text), trailing: map[int]int{}}
+	b := blanked{text: text, strict: text, trailing: map[int]int{}}
+	var changed []byte // Most texts are strict already, and need no copy.
 	fill := func(start, end int, with byte) {
+		if changed == nil {
+			changed = []byte(text)
+		}
 		for i := start; i < end; i++ {
-			if b.bytes[i] != '\n' {
-				b.bytes[i] = with
-			}
+			changed[i] = with
 		}
 	}
-	pos, depth := 0, 0
+	pos := 0
 	if strings.HasPrefix(text, splice.BOM) {
 		pos = len(splice.BOM)
 		fill(0, pos, ' ')
 	}
-	comma, afterValue := -1, false
+	depth, values := 0, 1
+	comma := -1 // the offset of the last token, if that is a comma after a value
+	afterValue := false
 	for pos < len(text) {
 		c, end := text[pos], pos+1
-		if c == ' ' || c == '\n' || c == '\t' || c == '\r' {
+		lastComma := comma
+		switch c {
+		case ' ', '\n', '\t', '\r':
 			pos++
 			continue
+		case '"':
+			end = splice.QuotedEnd(text, pos)
+		case '/':
+			if length := commentLen(text[pos:]); length > 0 {
+				b.comments = true
+				fill(pos, pos+length, ' ')
+				pos += length
+				continue
+			}
+		case '{', '$', '_', '%', '@':
+			if length := placeholderLen(text[pos:]); length > 0 {
+				b.placeholders = true
+				end = pos + length
+				fill(pos, end, '_')
+				changed[pos], changed[end-1] = '"', '"'
+				c = '"'
+			}
 		}
-		if length := commentLen(text[pos:]); length > 0 {
-			fill(pos, pos+length, ' ')
-			pos, b.comments = pos+length, true
-			continue
-		}
-		switch length := placeholderLen(text[pos:]); {
-		case length > 0:
-			end, b.placeholders = pos+length, true
-			fill(pos, end, '_')
-			b.bytes[pos], b.bytes[end-1] = '"', '"'
-		case c == '"':
-			end = stringEnd(text, pos)
-		case c == '{' || c == '[':
-			if depth++; depth > problem.MaxDepth {
+		comma = -1
+		switch c {
+		case '{', '[':
+			depth++
+			values++
+			if depth > problem.MaxDepth {
 				return b, problem.TooDeep()
 			}
-		case c == '}' || c == ']':
-			if depth--; comma >= 0 {
-				b.bytes[comma], b.trailing[pos] = ' ', comma
+		case '}', ']':
+			depth--
+			if lastComma >= 0 {
+				fill(lastComma, lastComma+1, ' ')
+				b.trailing[pos] = lastComma
+			}
+		case ',':
+			values++
+			if afterValue {
+				comma = pos
 			}
 		}
-		if comma = -1; c == ',' && afterValue {
-			comma = pos
-		}
-		pos, afterValue = end, end > pos+1 || strings.IndexByte("{[,:", c) < 0
+		afterValue = c != '{' && c != '[' && c != ',' && c != ':'
+		pos = end
 	}
-	return b, nil
+	if changed != nil {
+		b.strict = string(changed)
+	}
+	return b, splice.CheckValues(values, maxValues)
 }
 
-func stringEnd(text string, start int) int {
-	for pos := start + 1; pos < len(text); pos++ {
-		switch text[pos] {
-		case '\\':
-			pos++
-		case '"':
-			return pos + 1
-		}
+// maxValues is how many values a text may have, for an edit of it to fit in 4 GiB.
+const maxValues = 9_000_000
+
+// commaAfter returns the offset of the comma after the value that ends at pos, or -1.
+func (b *blanked) commaAfter(pos int) int {
+	next := len(b.strict) - len(strings.TrimLeft(b.strict[pos:], whiteSpace))
+	if b.strict[next] == ',' {
+		return next
 	}
-	return len(text)
+	if comma, ok := b.trailing[next]; ok {
+		return comma
+	}
+	return -1
 }
 
 func commentLen(text string) int {
 	switch {
-	case text[0] != '/':
 	case strings.HasPrefix(text, "//"):
 		return splice.LineEnd(text, 0)
 	case strings.HasPrefix(text, "/*"):

@@ -1,14 +1,19 @@
 // Package json reads JSON into a tree and writes changes back as edits. It
 // accepts comments, trailing commas and bare placeholders such as __MTU__.
 //
-// Those are first blanked out, keeping their length, and the standard library
-// validates what is left. Dividing valid JSON into spans then takes one pass.
+// Those are first blanked out, keeping their length. gjson then validates what
+// is left, and gives the spans of the values. It scans a collection once for
+// each level around it, so the depth is checked first. Keys never pass through
+// its query syntax.
 package json
 
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -17,45 +22,25 @@ import (
 
 // Document is a JSON text. One with nothing but comments has a null root.
 type Document struct {
-	text  string
-	root  *node
+	blanked
 	value *tree.Node
-
-	comments, placeholders bool
-}
-
-// node is a value with its place in the source.
-type node struct {
-	value      *tree.Node
-	start, end int
-	entries    []entry
-	parent     *node
-	slot       int // the index of its entry in the parent
-}
-
-// entry is a key with its value, or a list's item, which has an empty key span.
-type entry struct {
-	start, keyEnd int
-	comma         int // the offset of the comma after it, or -1
-	value         *node
 }
 
 // Read parses text. LinesBefore is added to all line numbers.
 func Read(text string, linesBefore int) (*Document, error) {
-	clean, err := blank(text)
+	b, err := blank(text)
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{text: text, value: tree.NewNull(), comments: clean.comments, placeholders: clean.placeholders}
-	r := reader{text: text, clean: clean, line: 1 + linesBefore}
-	if r.skip(); r.pos == len(text) {
+	d := &Document{blanked: b, value: tree.NewNull()}
+	if d.IsEmpty() {
 		return d, nil
 	}
-	if !json.Valid(clean.bytes) {
-		return nil, syntaxError(text, clean.bytes, linesBefore)
+	if !gjson.Valid(b.strict) {
+		return nil, syntaxError(text, []byte(b.strict), linesBefore)
 	}
-	d.root = r.node(nil, 0)
-	d.value = d.root.value
+	r := reader{blanked: b, line: 1 + linesBefore}
+	d.value = r.value(b.top())
 	return d, nil
 }
 
@@ -63,7 +48,7 @@ func Read(text string, linesBefore int) (*Document, error) {
 func (d *Document) Root() *tree.Node { return d.value }
 
 // IsEmpty reports whether the text holds no value.
-func (d *Document) IsEmpty() bool { return d.root == nil }
+func (d *Document) IsEmpty() bool { return strings.TrimLeft(d.strict, whiteSpace) == "" }
 
 // HasComments reports whether the text has a comment.
 func (d *Document) HasComments() bool { return d.comments }
@@ -91,97 +76,86 @@ func syntaxError(text string, clean []byte, linesBefore int) error {
 		Hint("%s", problem.Either("the text there reads: "+excerpt, ""))
 }
 
-// reader divides valid JSON into spans.
+// reader builds the tree of valid JSON.
 type reader struct {
-	text  string
-	clean blanked
-	pos   int
-	line  int
-	spare []node
+	blanked
+	// line is that of the offset counted.
+	line, counted int
+	// open holds the children of the collections being read.
+	open []tree.Child
 }
 
-func (r *reader) skip() {
-	for ; r.pos < len(r.text) && r.clean.bytes[r.pos] <= ' '; r.pos++ {
-		if c := r.clean.bytes[r.pos]; c == '\n' {
-			r.line++
-		} else if c != ' ' && c != '\t' && c != '\r' {
-			return
-		}
+func (r *reader) value(found gjson.Result) *tree.Node {
+	r.line += strings.Count(r.text[r.counted:found.Index], "\n")
+	r.counted = found.Index
+	spec := tree.Spec{Kind: kindOf(found), Line: r.line}
+	if spec.Kind.IsScalar() {
+		spec.Text = r.textOf(found)
+		spec.Bare = r.isPlaceholder(found)
+		return tree.New(spec)
 	}
+	first := len(r.open)
+	found.ForEach(func(key, value gjson.Result) bool {
+		child := tree.Child{Key: r.textOf(key), Value: r.value(value)}
+		r.open = append(r.open, child)
+		return true
+	})
+	spec.Children = slices.Clone(r.open[first:])
+	r.open = r.open[:first]
+	return tree.New(spec)
 }
 
-func (r *reader) node(parent *node, slot int) *node {
-	if len(r.spare) == 0 {
-		r.spare = make([]node, min(256, 2+(len(r.text)-r.pos)/32))
-	}
-	n := &r.spare[0]
-	r.spare = r.spare[1:]
-	n.start, n.parent, n.slot = r.pos, parent, slot
-	spec := tree.Spec{Line: r.line}
-	switch c := r.clean.bytes[r.pos]; c {
+func kindOf(found gjson.Result) tree.Kind {
+	switch found.Raw[0] {
 	case '{':
-		spec.Kind, spec.Children = tree.Mapping, r.entries(n, '}')
+		return tree.Mapping
 	case '[':
-		spec.Kind, spec.Children = tree.List, r.entries(n, ']')
+		return tree.List
 	case '"':
-		spec.Kind, spec.Bare, spec.Text = tree.String, r.text[n.start] != '"', r.string()
-	default:
-		for r.pos < len(r.text) && strings.IndexByte(" \t\r\n,]}", r.clean.bytes[r.pos]) < 0 {
-			r.pos++
-		}
-		spec.Kind, spec.Text = tree.Number, r.text[n.start:r.pos]
-		switch c {
-		case 'n':
-			spec.Kind = tree.Null
-		case 't', 'f':
-			spec.Kind = tree.Bool
-		}
+		return tree.String
+	case 't', 'f':
+		return tree.Bool
+	case 'n':
+		return tree.Null
 	}
-	n.value, n.end = tree.New(spec), r.pos
-	return n
+	return tree.Number
 }
 
-func (r *reader) entries(n *node, closer byte) []tree.Child {
-	var children []tree.Child
-	r.pos++
-	for r.skip(); r.clean.bytes[r.pos] != closer; r.skip() {
-		e, key := entry{start: r.pos, keyEnd: r.pos, comma: -1}, ""
-		if closer == '}' {
-			key = r.string()
-			e.keyEnd = r.pos
-			r.skip()
-			r.pos++
-			r.skip()
-		}
-		e.value = r.node(n, len(n.entries))
-		if r.skip(); r.clean.bytes[r.pos] == ',' {
-			e.comma = r.pos
-			r.pos++
-		} else if comma, ok := r.clean.trailing[r.pos]; ok {
-			e.comma = comma
-		}
-		n.entries, children = append(n.entries, e), append(children, tree.Child{Key: key, Value: e.value.value})
-	}
-	r.pos++
-	return children
+// top returns the outermost value. It is trimmed first, since gjson takes a
+// collection to reach to the end of the text.
+func (b *blanked) top() gjson.Result { return gjson.Parse(strings.TrimRight(b.strict, whiteSpace)) }
+
+func (b *blanked) isPlaceholder(found gjson.Result) bool {
+	return found.Type == gjson.String && b.text[found.Index] != '"'
 }
 
-// string consumes a string or a placeholder and returns its value.
-func (r *reader) string() string {
-	start, escaped := r.pos, false
-	for r.pos++; r.clean.bytes[r.pos] != '"'; r.pos++ {
-		if r.clean.bytes[r.pos] == '\\' {
-			r.pos, escaped = r.pos+1, true
-		}
+// textOf returns a string's value, or the spelling of another scalar. It is
+// empty for the key that gjson gives to a list's item.
+func (b *blanked) textOf(found gjson.Result) string {
+	if found.Type == gjson.String && !b.isPlaceholder(found) {
+		return found.Str
 	}
-	r.pos++
-	switch {
-	case r.text[start] != '"':
-		return r.text[start:r.pos]
-	case !escaped:
-		return r.text[start+1 : r.pos-1]
+	return b.text[found.Index : found.Index+len(found.Raw)]
+}
+
+// Holds reports whether text reads as want, with its keys in the same order.
+func (*Document) Holds(text string, want *tree.Node) bool {
+	b, err := blank(text)
+	return err == nil && gjson.Valid(b.strict) && b.holds(b.top(), want)
+}
+
+func (b *blanked) holds(found gjson.Result, want *tree.Node) bool {
+	if kindOf(found) != want.Kind() || want.Tag() != "" {
+		return false
 	}
-	var value string
-	_ = json.Unmarshal(r.clean.bytes[start:r.pos], &value) // It has been validated.
-	return value
+	if want.Kind().IsScalar() {
+		return b.textOf(found) == want.Text()
+	}
+	same, count := true, 0
+	found.ForEach(func(key, value gjson.Result) bool {
+		same = count < want.Len() && b.textOf(key) == want.Child(count).Key && b.holds(value, want.Child(count).Value)
+		count++
+		return same
+	})
+	return same && count == want.Len()
 }

@@ -29,16 +29,16 @@ func (w *writer) habit() *habits {
 	}
 	h := &habits{newline: splice.Newline(w.text, 0)}
 	comma := ""
-	w.root.walk(func(n *node) bool {
-		if len(n.entries) == 0 {
+	w.walk(w.root, func(n *node) bool {
+		if n.value.Len() == 0 {
 			return true
 		}
-		first := n.entries[0]
+		first := w.entries(n)[0]
 		if colon := w.text[first.keyEnd:first.value.start]; h.colon == "" && strings.Trim(colon, " ") == ":" {
 			h.colon = colon
 		}
-		if len(n.entries) > 1 && comma == "" {
-			if between := w.text[first.value.end:n.entries[1].start]; strings.TrimRight(between, " ") == "," {
+		if n.value.Len() > 1 && comma == "" {
+			if between := w.text[first.value.end:w.entries(n)[1].start]; strings.TrimRight(between, " ") == "," {
 				comma = between
 			}
 		}
@@ -53,7 +53,8 @@ func (w *writer) habit() *habits {
 			h.colon = ": "
 		}
 	}
-	if h.gap = strings.TrimPrefix(comma, ","); comma == "" && h.colon != ":" {
+	h.gap = strings.TrimPrefix(comma, ",")
+	if comma == "" && h.colon != ":" {
 		h.gap = " "
 	}
 	if h.step == "" {
@@ -63,42 +64,22 @@ func (w *writer) habit() *habits {
 	return h
 }
 
-// walk visits n and all below it, in order, until visit returns false.
-func (n *node) walk(visit func(*node) bool) bool {
-	if n == nil {
-		return true
-	}
-	return visit(n) && !slices.ContainsFunc(n.entries, func(e entry) bool { return !e.value.walk(visit) })
-}
-
-// source returns the node that a parsed value of this document was read from.
-func (w *writer) source(value *tree.Node) *node {
-	if w.nodes == nil {
-		w.nodes = map[*tree.Node]*node{}
-		w.root.walk(func(n *node) bool {
-			w.nodes[n.value] = n
-			return true
-		})
-	}
-	return w.nodes[value]
-}
-
 func (w *writer) spansLines(n *node) bool {
-	return splice.StartsLine(w.text, n.entries[len(n.entries)-1].start)
+	return splice.StartsLine(w.text, w.entries(n)[n.value.Len()-1].start)
 }
 
 // modelsFor returns the collections to imitate: the one that the value came
 // from, else the nearest neighbours under the same key, else any of its kind.
 func (w *writer) modelsFor(value *tree.Node, at place) []*node {
-	if from := w.source(value.Origin()); from != nil && len(from.entries) > 0 {
+	if from := w.source(value.Origin()); from != nil && from.value.Len() > 0 {
 		return []*node{from}
 	}
 	const nearby = 64
 	var same, other []*node
 	for _, peer := range at.peers {
-		for i := max(0, len(peer.entries)-nearby); i < len(peer.entries); i++ {
-			switch n := peer.entries[i].value; {
-			case n.value.Kind() != value.Kind() || len(n.entries) == 0:
+		for i := max(0, peer.value.Len()-nearby); i < peer.value.Len(); i++ {
+			switch n := w.entries(peer)[i].value; {
+			case n.value.Kind() != value.Kind() || n.value.Len() == 0:
 			case peer.value.Child(i).Key == at.key:
 				same = append(same, n)
 			case n.value.Depth() > 1 || value.Depth() == 1:
@@ -151,15 +132,16 @@ func (w *writer) renderCollection(value *tree.Node, at place) (string, error) {
 		inner.indent = at.indent + h.step
 		separator = "," + h.newline + inner.indent
 		opener, closer = opener+h.newline+inner.indent, h.newline+at.indent+closer
-	} else if last := len(models) - 1; last >= 0 && w.text[models[last].start+1:models[last].entries[0].start] == " " {
+	} else if last := len(models) - 1; last >= 0 && w.text[models[last].start+1:w.entries(models[last])[0].start] == " " {
 		opener, closer = opener+" ", " "+closer
 	}
 	entries := make([]string, value.Len())
 	for i, child := range value.All() {
-		var err error
-		if entries[i], err = w.entry(child, value.Kind(), inner); err != nil {
+		text, err := w.entry(child, value.Kind(), inner)
+		if err != nil {
 			return "", problem.UnderChild(err, value, i)
 		}
+		entries[i] = text
 	}
 	return opener + strings.Join(entries, separator) + closer, nil
 }
@@ -172,8 +154,8 @@ func (w *writer) entry(child tree.Child, in tree.Kind, at place) (string, error)
 		return text, err
 	}
 	colon := w.habit().colon
-	if len(at.peers) > 0 && len(at.peers[0].entries) > 0 {
-		last := at.peers[0].entries[len(at.peers[0].entries)-1]
+	if len(at.peers) > 0 && at.peers[0].value.Len() > 0 {
+		last := w.entries(at.peers[0])[at.peers[0].value.Len()-1]
 		if own := w.text[last.keyEnd:last.value.start]; len(own) <= 3 && strings.Trim(own, " ") == ":" {
 			colon = own
 		}
@@ -184,8 +166,8 @@ func (w *writer) entry(child tree.Child, in tree.Kind, at place) (string, error)
 // movedText returns the source of an unchanged value of this document, with
 // the indentation of its new place.
 func (w *writer) movedText(value *tree.Node, at place) (string, bool) {
-	if value.Line() == 0 {
-		return "", false
+	if kind := value.Kind(); kind.IsScalar() && kind != tree.String {
+		return "", false // It has only the spelling that it brings.
 	}
 	from := w.source(value.Origin())
 	if from == nil || !tree.Equal(from.value, value) {

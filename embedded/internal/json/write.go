@@ -11,16 +11,19 @@ import (
 
 type writer struct {
 	*Document
-	edits  []splice.Edit
-	nodes  map[*tree.Node]*node
-	habits *habits
+	root  *node
+	edits []splice.Edit
+	// parents, layouts and habits are worked out when first needed.
+	parents map[*tree.Node]parent
+	layouts map[*node]*splice.Brackets
+	habits  *habits
 }
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
-	w := writer{Document: d}
-	if d.root != nil {
-		err := w.value(d.root, want)
+	w := writer{Document: d, root: d.rootNode(), layouts: map[*node]*splice.Brackets{}}
+	if w.root != nil {
+		err := w.value(w.root, want)
 		return w.edits, err
 	}
 	end := len(d.text)
@@ -43,7 +46,7 @@ func (w *writer) value(n *node, want *tree.Node) error {
 		quoted := splice.Quoted{Source: source, Value: old.Text(), Escapes: escapes(source)}
 		w.edits = append(w.edits, splice.Edit{Start: n.start + 1, End: n.end - 1, Text: quoted.Splice(want.Text(), escape, false)})
 		return nil
-	case len(n.entries) > 0:
+	case n.value.Len() > 0:
 		return w.collection(n, want)
 	case !want.Kind().IsScalar() && strings.TrimSpace(w.text[n.start+1:n.end-1]) != "":
 		return w.collection(n, want) // It is empty but for comments, which stay.
@@ -56,9 +59,9 @@ func (w *writer) value(n *node, want *tree.Node) error {
 // placeOf describes where n stands to the value that replaces it.
 func (w *writer) placeOf(n *node) place {
 	if n.parent == nil {
-		return place{lines: len(n.entries) == 0 && strings.Contains(w.text, "\n") || len(n.entries) > 0 && w.spansLines(n)}
+		return place{lines: n.value.Len() == 0 && strings.Contains(w.text, "\n") || n.value.Len() > 0 && w.spansLines(n)}
 	}
-	start := n.parent.entries[n.slot].start
+	start := w.entries(n.parent)[n.slot].start
 	at := place{peers: []*node{n.parent}, key: n.parent.value.Child(n.slot).Key}
 	if at.lines = splice.StartsLine(w.text, start); at.lines {
 		at.indent = w.text[splice.BackOverBlanks(w.text, start):start]
@@ -72,11 +75,11 @@ func (w *writer) collection(n *node, want *tree.Node) error {
 		if pair.Old < 0 {
 			continue
 		}
-		if err := w.value(n.entries[pair.Old].value, pair.Child.Value); err != nil {
+		if err := w.value(w.entries(n)[pair.Old].value, pair.Child.Value); err != nil {
 			return under(err, want.Kind(), i, pair.Child)
 		}
 	}
-	if len(pairs) == len(n.entries) && !slices.ContainsFunc(pairs, func(p splice.Pair) bool { return p.Old < 0 }) {
+	if len(pairs) == n.value.Len() && !slices.ContainsFunc(pairs, func(p splice.Pair) bool { return p.Old < 0 }) {
 		return nil
 	}
 	brackets := w.brackets(n)
@@ -84,15 +87,17 @@ func (w *writer) collection(n *node, want *tree.Node) error {
 	at.indent, at.lines = brackets.Indent()
 	slots := make([]splice.Slot, len(pairs))
 	for i, pair := range pairs {
-		if slots[i].Old = pair.Old; pair.Old >= 0 {
+		slots[i].Old = pair.Old
+		if pair.Old >= 0 {
 			continue
 		}
-		var err error
-		if slots[i].Text, err = w.entry(pair.Child, want.Kind(), at); err != nil {
+		text, err := w.entry(pair.Child, want.Kind(), at)
+		if err != nil {
 			return under(err, want.Kind(), i, pair.Child)
 		}
-		if _, copied := pair.Child.Value.Comments(); !copied {
-			if from := w.source(pair.Child.Origin()); from != nil && from.parent != nil && w.comments {
+		slots[i].Text = text
+		if _, copied := pair.Child.Value.Comments(); !copied && w.comments {
+			if from := w.source(pair.Child.Origin()); from != nil && from.parent != nil {
 				slots[i].Above, slots[i].Beside = w.brackets(from.parent).Comments(from.slot)
 			}
 		}
@@ -102,11 +107,15 @@ func (w *writer) collection(n *node, want *tree.Node) error {
 }
 
 func (w *writer) brackets(n *node) *splice.Brackets {
-	b := &splice.Brackets{Text: w.text, Open: n.start + 1, Close: n.end - 1, LineComment: "//", Gap: w.habit().gap}
-	b.Items = make([]splice.Item, len(n.entries))
-	for i, e := range n.entries {
-		b.Items[i] = splice.Item{Start: e.start, End: e.value.end, Comma: e.comma}
+	if b := w.layouts[n]; b != nil {
+		return b
 	}
+	b := &splice.Brackets{Text: w.text, Open: n.start + 1, Close: n.end - 1, LineComment: "//", Gap: w.habit().gap}
+	b.Items = make([]splice.Item, n.value.Len())
+	for i, e := range w.entries(n) {
+		b.Items[i] = splice.Item{Start: e.start, End: e.value.end, Comma: w.commaAfter(e.value.end)}
+	}
+	w.layouts[n] = b
 	return b
 }
 

@@ -24,6 +24,25 @@ type Quoted struct {
 	Escapes []Escape
 }
 
+// QuotedEnd returns the offset after the double-quoted string that starts at
+// start, or one past the end of the text if the string is not closed.
+func QuotedEnd(text string, start int) int {
+	for pos := start + 1; ; pos++ {
+		length := strings.IndexByte(text[pos:], '"')
+		if length < 0 {
+			return len(text) + 1
+		}
+		pos += length
+		backslashes := 0
+		for text[pos-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return pos + 1
+		}
+	}
+}
+
 // Splice returns the source for another value. What the two values share keeps
 // its spelling, and encode spells the rest. With wide, a fragile escape next
 // to a change is spelled anew too.

@@ -42,6 +42,21 @@ type Speller interface {
 	Alike(have, want *tree.Node) bool
 }
 
+// Checker is a Source that can compare a text with a tree without building a
+// second tree, which would double the memory that a large document takes.
+type Checker interface {
+	// Holds reports whether text reads as want. It may say no when in doubt.
+	Holds(text string, want *tree.Node) bool
+}
+
+// CheckValues refuses a text that has more values than the limit of its format.
+func CheckValues(values, limit int) error {
+	if values <= limit {
+		return nil
+	}
+	return problem.New("the document has more than the limit of %d million values", limit/1_000_000).WithClass(problem.Limit)
+}
+
 // Reader parses a text in one format.
 type Reader func(text string) (Source, error)
 
@@ -51,7 +66,8 @@ type Reader func(text string) (Source, error)
 func Rewrite(text string, source Source, read Reader, want *tree.Node) (result string, err error) {
 	defer func() {
 		if recover() != nil { // An offset out of range is one more such mistake.
-			result, err = "", mismatch(text)
+			result = ""
+			err = mismatch(text)
 		}
 	}()
 	var alike func(have, want *tree.Node) bool
@@ -71,6 +87,9 @@ func Rewrite(text string, source Source, read Reader, want *tree.Node) (result s
 	result, ok := Apply(text, edits)
 	if !ok {
 		return "", mismatch(text)
+	}
+	if checker, ok := source.(Checker); ok && checker.Holds(result, want) {
+		return result, nil
 	}
 	again, err := read(result)
 	if err != nil {
