@@ -41,7 +41,7 @@ var yamlCases = []exactCase{
 	{"a block that needs to keep", "a: |\n  x\n\nb: 1\n", `a: "x\n\n\n"`, "a: |+\n  x\n\n\nb: 1\n"},
 	{"a block that cannot hold it", "a: | # c\n  x\nb: 1\n", `a: "x\r\n"`, "a: \"x\\r\\n\" # c\nb: 1\n"},
 	{"a folded block", "a: >\n  one two\n  three\n\n  four\n", `a: "one 2 three\nfour\n"`, "a: >\n  one 2\n  three\n\n  four\n"},
-	{"a block at the very end", "a: |\n  x", "a: y", "a: |\n  y"},
+	{"a block at the very end", "a: |\n  x", "a: z", "a: |\n  z"},
 	{"a key after such a block", "a: |\n  x", "b: 1", "a: |-\n  x\nb: 1"},
 	{"a block that comes to end the text", "a: |\n  x\nb: 1", "b: null", "a: |\n  x\n"},
 	{"a kept block and the blank line of another", "a: |+\n  x\nb: 1\n\nc: 2\n", "b: null", "a: |+\n  x\nc: 2\n"},

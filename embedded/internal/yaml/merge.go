@@ -92,7 +92,7 @@ func (w *writer) alignMerged(n *node, want *tree.Node) []splice.Pair {
 		children = brought
 	}
 	for _, child := range want.All() {
-		if !stays || own[child.Key] || !tree.Equal(inherited[child.Key], child.Value) {
+		if !stays || own[child.Key] || !same(inherited[child.Key], child.Value) {
 			children = append(children, child)
 		}
 	}

@@ -78,19 +78,19 @@ func quotedEnd(text string, start int) int {
 	if start >= len(text) {
 		return start + 1
 	}
-	quote := text[start]
-	for pos := start + 1; pos < len(text); pos++ {
-		switch c := text[pos]; {
-		case c == '\\' && quote == '"':
-			pos++
-		case c != quote:
-		case quote == '\'' && strings.HasPrefix(text[pos+1:], "'"):
-			pos++
-		default:
-			return pos + 1
+	if text[start] == '"' {
+		return splice.QuotedEnd(text, start)
+	}
+	for pos := start + 1; ; pos++ {
+		length := strings.IndexByte(text[pos:], '\'')
+		if length < 0 {
+			return len(text) + 1
+		}
+		pos += length + 1
+		if !strings.HasPrefix(text[pos:], "'") {
+			return pos
 		}
 	}
-	return len(text) + 1
 }
 
 // plainEnd walks the source along the bytes of the value that are not white space.

@@ -223,13 +223,16 @@ func (w *writer) flowEntry(child tree.Child, in tree.Kind, l look) string {
 	if len(key) > longestKey {
 		key = "? " + key
 	}
+	if !strings.HasSuffix(key, `"`) && !strings.HasSuffix(key, "'") {
+		return key + ": " + value // Only after quotes can a colon do without its blank.
+	}
 	return key + ":" + l.gap() + value
 }
 
 // sourceLine returns the source of an unchanged flow collection on one line.
 func (w *writer) sourceLine(value *tree.Node) (string, bool) {
 	from := w.source(value.Origin())
-	if from == nil || from.form != flow || !tree.Equal(from.value, value) ||
+	if from == nil || from.form != flow || !same(from.value, value) || !sameKeys(from.value, value) ||
 		slices.ContainsFunc(from.entries, func(e entry) bool { return e.value.refs || e.key != nil && e.key.refs }) {
 		return "", false
 	}

@@ -2,9 +2,7 @@ package yaml
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -21,6 +19,9 @@ func (w *writer) inline(value *tree.Node, at place, inFlow bool) string {
 	case tree.List, tree.Mapping:
 		text = bracket(value.Kind(), "")
 	case tree.String:
+		if staysBare(value) {
+			return text
+		}
 		bare := value.Bare() && isString(text) || value.Tag() != ""
 		text = spellString(text, w.quoteFor(value, at), bare, inFlow)
 	case tree.Null:
@@ -49,6 +50,9 @@ func (w *writer) quoteFor(value *tree.Node, at place) form {
 
 // spellKey spells a new key. From is the value's old node, if it was moved.
 func (w *writer) spellKey(child tree.Child, from *node, l look, inFlow bool) string {
+	if child.BareKey && isTypedWord(child.Key) {
+		return child.Key
+	}
 	quote := l.keyQuote
 	if from != nil && from.parent != nil && from.entry().key != nil && from.entry().name() == child.Key {
 		quote = from.entry().key.form
@@ -106,29 +110,6 @@ func canBePlain(text string, inFlow bool) bool {
 		return false
 	}
 	return !inFlow || !strings.ContainsAny(text, ",[]{}?") && text[0] != ':'
-}
-
-// isString reports whether our own parser reads the bare text as a string.
-func isString(text string) bool {
-	tag := plainTag(text)
-	return tag == "!!str" || tag == "!!timestamp"
-}
-
-// numberOrDate covers what YAML 1.1 and 1.2 read as numbers, base 60 included, and as dates.
-var numberOrDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[-+]?(?:0[xob][0-9a-fA-F_]+|[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?|` +
-		`(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9_]+)(?:[eE][-+]?[0-9]+)?)|` +
-		`[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:(?:[Tt]| +)[0-9]{1,2}:[0-9]{2}:[0-9]{2}.*)?)$`)
-})
-
-// isAmbiguous reports whether a YAML 1.1 or 1.2 reader would take the bare
-// text for something other than a string.
-func isAmbiguous(text string) bool {
-	switch text {
-	case "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF", "=", "<<":
-		return true
-	}
-	return plainTag(text) != "!!str" || strings.IndexByte("+-.0123456789", text[0]) >= 0 && numberOrDate().MatchString(text)
 }
 
 // isRefused reports whether the parser refuses a character wherever it stands.

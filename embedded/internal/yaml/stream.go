@@ -114,7 +114,7 @@ func (s *Stream) Edits(want *tree.Node) ([]splice.Edit, error) {
 	if want.Kind() != tree.List {
 		want = tree.NewList(want)
 	}
-	return s.documentEdits(splice.Align(s.root, want)), nil
+	return s.documentEdits(splice.AlignFunc(s.root, want, alike)), nil
 }
 
 // firstDocument puts want below the comments of a text that has nothing else.

@@ -48,7 +48,7 @@ func (d *document) edits(want *tree.Node, followed bool) []splice.Edit {
 	for range 100 {
 		w.edits, w.found, w.gone = nil, map[*node]*tree.Node{}, map[*node]bool{}
 		w.value(d.root, want)
-		if maps.EqualFunc(w.anchors, w.found, tree.Equal) {
+		if maps.EqualFunc(w.anchors, w.found, same) {
 			break
 		}
 		w.anchors = w.found
@@ -100,12 +100,12 @@ func (w *writer) drop(n *node) {
 // value makes n hold want.
 func (w *writer) value(n *node, want *tree.Node) {
 	if n.form == alias {
-		if !tree.Equal(w.anchored(n.target), want) {
+		if !same(w.anchored(n.target), want) {
 			w.replace(n, want)
 		}
 		return
 	}
-	if tree.Equal(n.value, want) {
+	if same(n.value, want) {
 		if n.refs && len(w.anchors) > 0 && len(n.entries) > 0 {
 			w.collection(n, n.value) // An alias below may have lost its value.
 		}
@@ -119,7 +119,7 @@ func (w *writer) value(n *node, want *tree.Node) {
 		w.replace(n, want)
 	case !want.Kind().IsScalar():
 		w.collection(n, want)
-	case want.Kind() != tree.String || !w.spliceString(n, want.Text()):
+	case want.Kind() != tree.String || staysBare(want) || !w.spliceString(n, want.Text()):
 		w.replace(n, want)
 	}
 }
@@ -133,7 +133,7 @@ func (w *writer) collection(n *node, want *tree.Node) {
 	if slices.ContainsFunc(n.entries, func(e entry) bool { return e.merge }) {
 		pairs = w.alignMerged(n, want)
 	} else {
-		pairs = splice.Align(n.value, want)
+		pairs = splice.AlignFunc(n.value, want, alike)
 	}
 	switch {
 	case n.form == block && len(pairs) == 0,

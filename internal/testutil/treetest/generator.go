@@ -151,9 +151,9 @@ func (d Generator) restate(list *tree.Node) *tree.Node {
 func Clone(n *tree.Node) *tree.Node {
 	var children []tree.Child
 	for _, child := range n.All() {
-		children = append(children, tree.Child{Key: child.Key, Value: Clone(child.Value)})
+		children = append(children, tree.Child{Key: child.Key, BareKey: child.BareKey, Value: Clone(child.Value)})
 	}
-	return tree.New(tree.Spec{Kind: n.Kind(), Text: n.Text(), Tag: n.Tag(), Children: children})
+	return tree.New(tree.Spec{Kind: n.Kind(), Text: n.Text(), Bare: n.Bare(), Tag: n.Tag(), Children: children})
 }
 
 // JSON spells data as compact JSON, without any of the project's writers.

@@ -1,0 +1,82 @@
+package yaml
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/inlay-krm/inlay/embedded/tree"
+)
+
+// To our parser no and "no" are the same string, but a YAML 1.1 reader, such as
+// Kubernetes' or Python's, takes the first for a boolean. This file decides
+// where quotes are therefore part of a value.
+
+// isString reports whether our own parser reads the bare text as a string.
+func isString(text string) bool {
+	tag := plainTag(text)
+	return tag == "!!str" || tag == "!!timestamp"
+}
+
+// numberOrDate covers what YAML 1.1 and 1.2 read as numbers, base 60 included, and as dates.
+var numberOrDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[-+]?(?:0[xob][0-9a-fA-F_]+|[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?|` +
+		`(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9_]+)(?:[eE][-+]?[0-9]+)?)|` +
+		`[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:(?:[Tt]| +)[0-9]{1,2}:[0-9]{2}:[0-9]{2}.*)?)$`)
+})
+
+// isAmbiguous reports whether a YAML 1.1 or 1.2 reader would take the bare
+// text for something other than a string.
+func isAmbiguous(text string) bool {
+	switch text {
+	case "", "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF", "=", "<<":
+		return true
+	}
+	return plainTag(text) != "!!str" || strings.IndexByte("+-.0123456789", text[0]) >= 0 && numberOrDate().MatchString(text)
+}
+
+// isTypedWord reports whether some reader gives the bare text a type that quotes
+// would take away. YAML 1.1 has types for = and << too, but as values they only
+// make its readers fail.
+func isTypedWord(text string) bool {
+	return text != "=" && text != "<<" && isAmbiguous(text) && canBePlain(text, true)
+}
+
+// staysBare reports whether a string is written without quotes, whatever its
+// neighbours or the value that it replaces have.
+func staysBare(value *tree.Node) bool {
+	return value.Kind() == tree.String && value.Bare() && value.Tag() == "" && isTypedWord(value.Text()) && isString(value.Text())
+}
+
+// alike reports whether the scalar have, as it is written, may stand for want,
+// which holds the same data.
+func alike(have, want *tree.Node) bool {
+	switch {
+	case have.Kind() != tree.String || have.Tag() != "" || have.Bare() == want.Bare():
+		return true
+	case have.Bare():
+		return !isAmbiguous(have.Text())
+	}
+	return !staysBare(want)
+}
+
+// Alike tells a bare word from a quoted one where some reader would.
+func (*Stream) Alike(have, want *tree.Node) bool { return alike(have, want) }
+
+// same reports whether the source of have can stay for want.
+func same(have, want *tree.Node) bool { return tree.EqualFunc(have, want, alike) }
+
+// sameKeys reports whether the keys of two equal values are in one order, and
+// have quotes alike.
+func sameKeys(have, want *tree.Node) bool {
+	if have == want {
+		return true
+	}
+	for i, child := range have.All() {
+		other := want.Child(i)
+		if child.Key != other.Key || child.BareKey != other.BareKey && isAmbiguous(child.Key) || !sameKeys(child.Value, other.Value) {
+			return false
+		}
+	}
+	return true
+}
