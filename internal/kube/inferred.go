@@ -24,6 +24,11 @@ func (source inferred) Schema(id ID) Schema {
 	return s
 }
 
+func (s Schema) infers() bool {
+	_, infers := s.source.(inferred)
+	return infers
+}
+
 // Defines reports whether definition is the CustomResourceDefinition of the
 // resource's group and kind.
 func Defines(definition *tree.Node, id ID) bool {
@@ -70,29 +75,16 @@ func definedKey(schema *tree.Node) (patch.Key, bool) {
 	return key, len(key.Fields) > 0
 }
 
-// podField returns the built-in type that a value has the shape of, if it is a
-// pod spec or a pod template.
-func podField(value *tree.Node) field {
-	switch {
-	case isPodSpec(value):
-		return field{of: "core/v1.PodSpec"}
-	case isPodSpec(value.Get("spec")):
-		return field{of: "core/v1.PodTemplateSpec"}
-	}
-	return field{}
-}
-
 func isPodSpec(value *tree.Node) bool {
 	return areContainers(value.Get("containers")) || areContainers(value.Get("initContainers"))
 }
 
-// areContainers reports whether the value is a list whose items each have a
-// name or an image. Knative, for one, lets a container go without a name.
+// areContainers reports whether the value is a list that starts with an item
+// that has a name or an image. Knative lets a container go without a name.
 func areContainers(list *tree.Node) bool {
-	for _, item := range list.All() {
-		if item.Value.Get("name") == nil && item.Value.Get("image") == nil {
-			return false
-		}
+	if list.Kind() != tree.List || list.Len() == 0 {
+		return false
 	}
-	return list.Kind() == tree.List && list.Len() > 0
+	first := list.Child(0).Value
+	return first.Get("name") != nil || first.Get("image") != nil
 }

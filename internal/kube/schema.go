@@ -2,57 +2,12 @@ package kube
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
-
-//go:generate go run ../../tools/tables builtin.go
-
-// field is a field of a built-in type that matters to a patch, or leads to one.
-// A kind is the field of the empty type that is named by its apiVersion and kind.
-type field struct {
-	owner, name string
-	// of names its type, or for a list its items'.
-	of string
-	// key is a list's merge key, or "." for a set.
-	key   string
-	trait trait
-}
-
-type trait uint8
-
-const (
-	ordinary trait = iota
-	atomic         // a mapping that is replaced as a whole
-	texts          // a mapping of strings
-	bytes          // a mapping of base64 strings
-	text           // a value of texts
-	base64         // a value of bytes
-)
-
-// The types of kinds that are not built in, of which only labels and annotations are known.
-const (
-	unknown         = "?"
-	unknownTemplate = "?template"
-	unknownMetadata = "?metadata"
-)
-
-func lookUp(owner, name string) (field, bool) {
-	i, found := slices.BinarySearchFunc(builtin[:], owner, func(f field, owner string) int {
-		if order := strings.Compare(f.owner, owner); order != 0 {
-			return order
-		}
-		return strings.Compare(f.name, name)
-	})
-	if !found {
-		return field{}, false
-	}
-	return builtin[i], true
-}
 
 // A Source tells the merge keys and the field types of resources.
 type Source interface {
@@ -66,7 +21,7 @@ type table struct{}
 func (table) Schema(id ID) Schema {
 	kind, ok := lookUp("", id.APIVersion+" "+id.Kind)
 	if !ok {
-		kind = field{of: unknownTemplate}
+		kind = field{typ: unknownResource}
 	}
 	return Schema{source: table{}, field: kind}
 }
@@ -85,6 +40,10 @@ type Schema struct {
 	defined *tree.Node
 	// inString means that a resource met here is known by its own kind.
 	inString bool
+	// inList means that the place is an item of a list.
+	inList bool
+	// guessed means that the type comes from the shape of a value, and not from its kind.
+	guessed bool
 }
 
 // Schemas finds the schemas of places in one resource. It remembers those on
@@ -120,44 +79,30 @@ func (all *Schemas) At(place *selector.Place) Schema {
 func (s Schema) Below(key string, value *tree.Node) patch.Schema { return s.below(key, value) }
 
 func (s Schema) below(key string, value *tree.Node) Schema {
-	if s.inString && value.Kind() == tree.Mapping {
-		if id, ok := Identify(value); ok {
-			s = s.source.Schema(id)
-			s.inString = true
-			return s
-		}
-	}
-	s.field = s.field.below(key, value)
+	s.inList = strings.HasPrefix(string(s.field.typ), listOf)
+	s.field = s.field.below(key)
 	s.defined = definedBelow(s.defined, key)
-	if _, infers := s.source.(inferred); infers && (s.field.of == "" || s.field.of[0] == '?') {
-		s.field = cmp.Or(podField(value), s.field)
-	}
-	return s
+	return s.recognise(value)
 }
 
-func (f field) below(key string, value *tree.Node) field {
-	switch {
-	case f.trait == texts:
-		return field{trait: text}
-	case f.trait == bytes:
-		return field{trait: base64}
-	case f.of == "":
-		return field{}
-	case f.of == unknownMetadata && (key == "labels" || key == "annotations"):
-		return field{trait: texts}
-	case value.Kind() == tree.String && f.of[0] == '?':
-		return field{}
-	case key == "":
-		return field{of: f.of}
-	case f.of == unknownTemplate && key == "metadata":
-		return field{of: unknownMetadata}
-	case f.of[0] == '?' && key == "template":
-		return field{of: unknownTemplate}
-	case f.of[0] == '?':
-		return field{of: unknown}
+// recognise returns the schema with what the value itself shows: that it is a
+// resource inside a string, or a pod spec.
+func (s Schema) recognise(value *tree.Node) Schema {
+	if value.Kind() != tree.Mapping || !s.field.typ.isUnknown() {
+		return s
 	}
-	child, _ := lookUp(f.of, key)
-	return child
+	if s.inString && value.Get("kind") != nil {
+		if id, ok := Identify(value); ok {
+			resource := s.source.Schema(id)
+			resource.inString = true
+			return resource
+		}
+	}
+	if (s.field.typ == unknownTemplateSpec || s.infers()) && isPodSpec(value) {
+		s.field = field{typ: podSpecType}
+		s.guessed = true
+	}
+	return s
 }
 
 // ListKey implements patch.Schema.
@@ -170,15 +115,19 @@ func (s Schema) ListKey() (patch.Key, bool) {
 	case "atomic":
 		return patch.Key{}, false
 	}
-	key := patch.Key{Fields: [][]string{{s.field.key}}, Required: true}
-	// The API's struct tags hold one key. These lists have a second.
-	switch s.field.key {
-	case "":
+	if s.guessed && !s.infers() {
 		return patch.Key{}, false
-	case ".":
+	}
+	key := patch.Key{Fields: [][]string{{s.field.strategy}}, Required: true}
+	switch s.field.strategy {
+	case "", asWhole:
+		return patch.Key{}, false
+	case asSet:
 		return patch.Key{}, true
+	// The API's struct tags hold one key. These lists have a second.
 	case "port", "containerPort":
-		key.Further, key.Default = "protocol", "TCP"
+		key.Further = "protocol"
+		key.Default = "TCP"
 	case "topologyKey":
 		key.Further = "whenUnsatisfiable"
 	}
@@ -186,4 +135,6 @@ func (s Schema) ListKey() (patch.Key, bool) {
 }
 
 // Atomic implements patch.Schema.
-func (s Schema) Atomic() bool { return s.field.trait == atomic || listType(s.defined) == "atomic" }
+func (s Schema) Atomic() bool {
+	return s.field.strategy == asWhole || listType(s.defined) == "atomic"
+}
