@@ -11,7 +11,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Each case is a row of the table in docs/from-kustomize.md.
+// Each case is a row of the table "Other differences" in docs/from-kustomize.md.
 func TestDifferencesFromKustomize(t *testing.T) {
 	const input = `apiVersion: v1
 kind: Pod
@@ -28,7 +28,7 @@ spec:
 	const pod, ports = "{kind: Pod}", `"ports": [{"containerPort": 80,"protocol": "TCP"}]`
 	patch := func(target, text string) string { return "patches:\n" + entry(target, text) }
 	for _, c := range []struct {
-		name, fields, ourFields, at, kustomize, inlay string
+		name, input, fields, ourFields, at, kustomize, inlay string
 	}{
 		{
 			name: "a target that matches nothing", fields: patch("{kind: Job}", "spec: {priority: 1}"), at: "spec.priority",
@@ -89,6 +89,16 @@ spec:
 			name: "$patch: delete in a list with no key", fields: patch(pod, "spec: {tolerations: [{key: spot, $patch: delete}]}"), at: "spec.tolerations",
 			kustomize: `[{"$patch": "delete","key": "spot"}]`, inlay: "error: the patch has a $patch directive for items of a list that has no key",
 		},
+		{
+			name:   "a PodDisruptionBudget's selector",
+			input:  "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: app}\nspec: {selector: {matchLabels: {app: web}}}\n",
+			fields: patch("{name: app}", "spec: {selector: {matchLabels: {tier: front}}}"), at: "spec.selector.matchLabels",
+			kustomize: `{"app": "web","tier": "front"}`, inlay: `{"tier": "front"}`,
+		},
+		{
+			name: "a number where a string must stand", fields: patch(pod, "spec: {subdomain: 7}"), at: "spec.subdomain",
+			kustomize: "7", inlay: "error: the patch puts a number here, where the API server takes only a string",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			outcome := func(stream string, err error) string {
@@ -101,8 +111,8 @@ spec:
 				}
 				return asJSON(t, node, "")
 			}
-			equal(t, outcome(withKustomize(t, input, c.fields)), c.kustomize)
-			equal(t, outcome(withInlay(input, cmp.Or(c.ourFields, c.fields))), c.inlay)
+			equal(t, outcome(withKustomize(t, cmp.Or(c.input, input), c.fields)), c.kustomize)
+			equal(t, outcome(withInlay(cmp.Or(c.input, input), cmp.Or(c.ourFields, c.fields))), c.inlay)
 		})
 	}
 }

@@ -117,6 +117,12 @@
       into: spec.containers.0
       set: {readinessProbe.tcpSocket.port: on}
   changes: [[http, '"on"']]
+- name: a bare no stays a boolean
+  input: *pod
+  patches: |
+    - target: {kind: Pod}
+      patch: 'spec: {hostNetwork: no}'
+  changes: [["hostNetwork: true", "hostNetwork: no"]]
 - name: a placeholder may stand for a boolean
   input: *pod
   patches: |
