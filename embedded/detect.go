@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/json"
+	"github.com/inlay-krm/inlay/embedded/internal/looks"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/internal/yaml"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -49,6 +50,9 @@ func detect(text string, options Options) (splice.Source, Format, error) {
 		return nil, "", err
 	}
 	unknown := problem.New("the string is not a YAML or JSON document, and its key names no format").WithClass(problem.NoDocument)
+	if format := Guess(options.Name, text); format != "" {
+		return nil, "", unknown.Hint("it looks like %[1]s, for which give format: %[1]s", format)
+	}
 	if err != nil {
 		unknown = unknown.Hint("it is %s", problem.From(err).Cause)
 	}
@@ -74,4 +78,49 @@ func isCollection(root *tree.Node, documents int) bool {
 		return root.Depth() > 1
 	}
 	return root.Depth() > 0
+}
+
+// FormatFor returns the format in which a text under that file name opens when
+// no format is given, or "" if [Open] must detect it. It differs from [FormatOf]
+// for a name such as fluent-bit.conf or config.hcl that holds YAML or JSON.
+func FormatFor(name, text string) Format {
+	s, _ := syntaxOf(FormatOf(name))
+	if !s.yields {
+		return s.format
+	}
+	doc, err := Open(text, Options{})
+	if err != nil || doc.Documents() == 0 {
+		return s.format
+	}
+	if isYAMLByChance(doc.Root()) {
+		if _, err := s.read(text, Options{Name: name}); err == nil {
+			return s.format
+		}
+	}
+	return ""
+}
+
+// isYAMLByChance reports whether a mapping's keys are only what stands before
+// a colon in some other syntax, as in <a>b: c</a> or return 200 "b: c";
+func isYAMLByChance(root *tree.Node) bool {
+	for _, child := range root.All() {
+		if !child.BareKey || !strings.ContainsAny(child.Key, " \t<=") {
+			return false
+		}
+	}
+	return root.Len() > 0
+}
+
+// Guess returns the format other than YAML and JSON that a text looks like and
+// opens in, or "". It is a suggestion for the user: no text opens by a guess.
+// The file's name may be empty.
+func Guess(name, text string) Format {
+	for _, format := range looks.Like(name, text) {
+		if s, known := syntaxOf(Format(format)); known {
+			if _, err := s.read(text, Options{Name: name}); err == nil {
+				return s.format
+			}
+		}
+	}
+	return ""
 }

@@ -87,6 +87,13 @@ func CheckText(text string) error {
 // Format returns the format that the text was read in.
 func (d *Document) Format() Format { return d.format }
 
+// HoldsOnlyText reports whether the format reads every scalar as a string, so
+// that a number written to it comes back as its spelling.
+func (d *Document) HoldsOnlyText() bool {
+	s, _ := syntaxOf(d.format)
+	return s.onlyText
+}
+
 // Root returns the data. It is null for an empty document, and a list for
 // several YAML documents.
 func (d *Document) Root() *tree.Node { return d.source.Root() }

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/directive"
 	"github.com/inlay-krm/inlay/embedded/internal/flat"
 	"github.com/inlay-krm/inlay/embedded/internal/json"
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/internal/toml"
 	"github.com/inlay-krm/inlay/embedded/internal/yaml"
-	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 // Format names the syntax of a document.
@@ -37,7 +37,9 @@ type syntax struct {
 	names []string
 	// yields means that under such a name a YAML or JSON document still opens as one.
 	yields bool
-	read   func(text string, options Options) (splice.Source, error)
+	// onlyText means that every scalar reads back as a string.
+	onlyText bool
+	read     func(text string, options Options) (splice.Source, error)
 }
 
 // syntaxes is the one place that lists the formats. The config, its schema, the
@@ -46,10 +48,22 @@ var syntaxes = []syntax{
 	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML},
 	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON},
 	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read)},
-	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI},
-	{format: Properties, extensions: []string{".properties"}, read: inDialect(flat.Read, flat.Dialect(flat.Properties{}))},
-	{format: Env, extensions: []string{".env"}, read: inDialect(flat.Read, flat.Dialect(flat.Env{}))},
-	{format: Text, read: readText},
+	{format: INI, extensions: []string{".ini", ".cnf"}, onlyText: true, read: readINI},
+	{format: Properties, extensions: []string{".properties"}, onlyText: true, read: inDialect(flat.Read, flat.Dialect(flat.Properties{}))},
+	{format: Env, extensions: []string{".env"}, onlyText: true, read: inDialect(flat.Read, flat.Dialect(flat.Env{}))},
+	directives("nginx", directive.Nginx, "nginx.conf"),
+	directives("corefile", directive.Corefile, "corefile"),
+	directives("haproxy", directive.HAProxy, "haproxy.cfg"),
+	directives("fluentbit", directive.FluentBit, "fluent-bit.conf"),
+	directives("fluentd", directive.Fluentd, "fluent.conf", "fluentd.conf"),
+	directives("apache", directive.Apache, "httpd.conf"),
+	directives("conf", directive.Conf, "redis.conf", "sentinel.conf"),
+	directives("postgresql", directive.PostgreSQL, "postgresql.conf"),
+	{format: Text, onlyText: true, read: readText},
+}
+
+func directives(format Format, dialect *directive.Dialect, names ...string) syntax {
+	return syntax{format: format, names: names, yields: true, onlyText: true, read: inDialect(directive.Read, dialect)}
 }
 
 func plain[S splice.Source](read func(string) (S, error)) func(string, Options) (splice.Source, error) {
@@ -105,35 +119,4 @@ func FormatOf(name string) Format {
 		}
 	}
 	return ""
-}
-
-// FormatFor returns the format in which a text under that file name opens when
-// no format is given, or "" if [Open] must detect it. It differs from [FormatOf]
-// for a name such as fluent-bit.conf or config.hcl that holds YAML or JSON.
-func FormatFor(name, text string) Format {
-	s, _ := syntaxOf(FormatOf(name))
-	if !s.yields {
-		return s.format
-	}
-	doc, err := Open(text, Options{})
-	if err != nil || doc.Documents() == 0 {
-		return s.format
-	}
-	if isYAMLByChance(doc.Root()) {
-		if _, err := s.read(text, Options{Name: name}); err == nil {
-			return s.format
-		}
-	}
-	return ""
-}
-
-// isYAMLByChance reports whether a mapping's keys are only what stands before
-// a colon in some other syntax, as in <a>b: c</a> or return 200 "b: c";
-func isYAMLByChance(root *tree.Node) bool {
-	for _, child := range root.All() {
-		if !child.BareKey || !strings.ContainsAny(child.Key, " \t<=") {
-			return false
-		}
-	}
-	return root.Len() > 0
 }

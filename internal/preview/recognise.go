@@ -39,14 +39,16 @@ func recognise(at location, raw string) content {
 		return c
 	}
 	// Outside a store a key such as "a.json" may as well hold a checksum or a path.
-	if format := embedded.FormatOf(at.key); format != "" && (at.isFile || strings.Contains(c.text, "\n")) {
-		if c.doc, _ = embedded.Open(c.text, embedded.Options{Format: format}); c.doc == nil {
+	if format := embedded.FormatFor(at.key, c.text); format != "" && (at.isFile || strings.Contains(c.text, "\n")) {
+		c.doc, _ = embedded.Open(c.text, embedded.Options{Format: format, Name: at.key})
+		if c.doc == nil {
 			c.broken = format
 		}
 		return c
 	}
-	if c.doc = sniff(at, c.text); c.doc == nil {
-		c.doc = guess(c.text)
+	c.doc = sniff(at, c.text)
+	if c.doc == nil {
+		c.doc = guess(at, c.text)
 		c.guessed = c.doc != nil
 	}
 	return c
@@ -114,45 +116,17 @@ func isData(root *tree.Node, isFile bool) bool {
 	return !unicode.IsUpper(first) || !strings.Contains(root.Child(0).Value.Text(), " ")
 }
 
-// guess returns the text in the format of assignments that it is plainly in.
-func guess(text string) *embedded.Document {
-	sections, assignments, upper, plain := 0, 0, true, true
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		key, value, _ := strings.Cut(line, "=")
-		switch key = strings.TrimSpace(key); {
-		case line == "" || line[0] == '#' || line[0] == ';':
-		case line[0] == '[' && line[len(line)-1] == ']':
-			sections++
-		// Base64 has = only at its end.
-		case isName(key) && strings.Trim(value, "=") != "":
-			assignments, upper = assignments+1, upper && key == strings.ToUpper(key)
-		default:
-			plain = false
-		}
-	}
-	if assignments == 0 || assignments+sections < 2 {
+// guess returns the text in the format that it looks like, or nil.
+func guess(at location, text string) *embedded.Document {
+	if !at.isFile && !hasLines(text) {
 		return nil
 	}
-	var formats []embedded.Format
-	if sections > 0 || strings.Contains(text, ` = "`) {
-		formats = append(formats, embedded.TOML)
+	format := embedded.Guess(at.key, text)
+	if format == "" {
+		return nil
 	}
-	switch {
-	case !plain:
-	case sections > 0:
-		formats = append(formats, embedded.INI)
-	case upper:
-		formats = append(formats, embedded.Env)
-	default:
-		formats = append(formats, embedded.Properties)
-	}
-	for _, format := range formats {
-		if doc, err := embedded.Open(text, embedded.Options{Format: format}); err == nil {
-			return doc
-		}
-	}
-	return nil
+	doc, _ := embedded.Open(text, embedded.Options{Format: format, Name: at.key})
+	return doc
 }
 
 func isName(text string) bool {

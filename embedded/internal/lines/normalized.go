@@ -34,6 +34,7 @@ func Normalize(text string) NormalizedText {
 // With keep, the result ends in a line break even if that text did not.
 func (p NormalizedText) Restore(edits []splice.Edit, keep bool) []splice.Edit {
 	slices.SortStableFunc(edits, splice.Compare)
+	edits = p.keepApart(edits)
 	if p.added != "" {
 		edits = splice.Unterminate(p.Text[:len(p.Text)-len(p.added)], p.added, edits, keep)
 	}

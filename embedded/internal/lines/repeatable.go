@@ -14,6 +14,12 @@ import (
 // list of them. Either is marked repeatable. For each child, members has the
 // indexes of its entries.
 func Group(entries []tree.Child) (children []tree.Child, members [][]int) {
+	return GroupWithTextKey(entries, "")
+}
+
+// GroupWithTextKey is [Group] for a format that gives strings a [tree.Spec.TextKey],
+// which those that have one keep.
+func GroupWithTextKey(entries []tree.Child, textKey string) (children []tree.Child, members [][]int) {
 	childOf := make(map[string]int, len(entries))
 	for i, entry := range entries {
 		at, seen := childOf[entry.Key]
@@ -33,6 +39,9 @@ func Group(entries []tree.Child) (children []tree.Child, members [][]int) {
 			spec.Text = first.Text()
 			spec.Bare = first.Bare()
 			spec.Children = first.Children()
+			if first.AsMapping() != first {
+				spec.TextKey = textKey
+			}
 		} else {
 			spec.Children = make([]tree.Child, len(indexes))
 			for item, i := range indexes {
