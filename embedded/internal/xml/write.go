@@ -1,0 +1,306 @@
+package xml
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+type writer struct {
+	*survey
+	siblings.Editor
+}
+
+// parts are the three things that an element's value can hold.
+type parts struct {
+	attributes []tree.Child
+	// text is nil if there is none.
+	text     *tree.Node
+	elements []tree.Child
+}
+
+// partsOf checks an element's value and divides it. A name with an empty list is left out.
+func partsOf(value *tree.Node) (parts, error) {
+	var p parts
+	if value.Kind() != tree.Mapping {
+		if value.Text() != "" {
+			p.text = value
+		}
+		return p, checkText("an XML element", value)
+	}
+	if err := lines.Require("an XML element", value, tree.Mapping); err != nil {
+		return p, err
+	}
+	seen := make(map[string]bool, value.Len())
+	for _, child := range value.All() {
+		var err error
+		switch {
+		case seen[child.Key]:
+			return p, problem.RepeatedKey(value, child.Key)
+		case child.Key == textKey:
+			err = checkText("the text of an XML element", child.Value)
+			if child.Value.Text() != "" {
+				p.text = child.Value
+			}
+		case !isElementKey(child.Key):
+			err = checkText("an XML attribute", child.Value)
+			p.attributes = append(p.attributes, child)
+		case child.Value.Kind() != tree.List || child.Value.Len() > 0:
+			p.elements = append(p.elements, child)
+		}
+		if err != nil {
+			return p, problem.UnderKey(err, child.Key)
+		}
+		seen[child.Key] = true
+	}
+	return p, nil
+}
+
+func checkText(place string, value *tree.Node) error {
+	if err := lines.Require(place, value, tree.String); err != nil {
+		return err
+	}
+	return checkCharacters(value.Text())
+}
+
+func mixedText() error {
+	return problem.New("text that is mixed with elements cannot be edited").Hint("use type: diff or replace")
+}
+
+// Edits returns what makes the document hold want.
+func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
+	want = lines.AsText(want)
+	if err := lines.Require("an XML document", want, tree.Mapping); err != nil {
+		return nil, err
+	}
+	if want.Len() != 1 {
+		return nil, rootCount(want.Len())
+	}
+	root := want.Child(0)
+	items := lines.Items(root.Value)
+	if len(items) != 1 {
+		return nil, rootCount(len(items))
+	}
+	w := newSurvey(d).writer()
+	if err := w.rootElement(root.Key, items[0]); err != nil {
+		return nil, problem.UnderKey(err, root.Key)
+	}
+	return d.text.Restore(w.Edits, false), nil
+}
+
+func rootCount(count int) error {
+	return problem.New("an XML document has one root element, and this would have %d", count).
+		Hint("a selector starts with the root element's name")
+}
+
+func (w *writer) rootElement(name string, want *tree.Node) error {
+	if len(w.top.children) == 0 {
+		entry, err := w.render(name, want, w.habits)
+		w.Add(len(w.text.Text), entry.Text+"\n")
+		return err
+	}
+	old := w.top.children[0]
+	if old.name == name {
+		return w.element(old, want)
+	}
+	entry, err := w.render(name, want, w.styleBeside(old))
+	w.Replace(old.span, entry.Text)
+	return err
+}
+
+// element makes an element hold want.
+func (w *writer) element(e *element, want *tree.Node) error {
+	if tree.Equal(e.value, want) {
+		return nil
+	}
+	p, err := partsOf(want)
+	if err != nil {
+		return err
+	}
+	if err := w.attributes(e, p.attributes); err != nil {
+		return err
+	}
+	switch {
+	case e.isMixed():
+		// Once its elements are gone, only the text that was read knows its white space.
+		if !tree.Equal(e.text, p.text) || len(p.elements) == 0 && p.text.Origin() != e.text {
+			return mixedText()
+		}
+		return w.children(e, p.elements)
+	case p.text != nil && len(p.elements) > 0:
+		return newMixedText()
+	case len(e.children) > 0 && len(p.elements) > 0:
+		return w.children(e, p.elements)
+	case len(e.children) > 0 && p.text == nil && w.staysLayout(e):
+		return w.children(e, nil)
+	case len(e.children) > 0:
+		w.Replace(e.content, w.encoderFor(0, p.text).content(w.plainText(p.text), false))
+	case len(p.elements) > 0:
+		return w.firstChildren(e, p.elements)
+	case e.text.Text() != w.plainText(p.text):
+		w.setText(e, p.text)
+	}
+	return nil
+}
+
+func newMixedText() error {
+	return problem.New("an XML element cannot get both text and elements").Hint("remove the one to add the other, or use type: diff")
+}
+
+// plainText returns a text as it reads where no elements are beside it.
+func (d *Document) plainText(text *tree.Node) string {
+	if text != nil && d.mixed[text.Origin()] != nil {
+		return d.textOf(d.mixed[text.Origin()])
+	}
+	return text.Text()
+}
+
+// staysLayout reports whether what surrounds an element's children reads as no text without them.
+func (w *writer) staysLayout(e *element) bool {
+	breaksLine := func(r run) bool { return w.Multiline(r.span) }
+	return w.onlyWhiteSpace(e) && (e.commented || slices.ContainsFunc(e.runs, breaksLine))
+}
+
+// setText changes the text of an element that has no children. Comments and
+// CDATA divide it into runs. Those at either end stay if the new text has them
+// there too, and the first with more than white space takes the rest.
+func (w *writer) setText(e *element, want *tree.Node) {
+	enc := w.encoderFor(0, e.text, want)
+	text := w.plainText(want)
+	target := slices.IndexFunc(e.runs, func(r run) bool { return !isBlank(w.Source(r.span)) })
+	if target < 0 || isBlank(text) && !e.runs[target].cdata {
+		w.removeRuns(e.runs)
+		w.appendContent(e, enc.content(text, e.commented))
+		return
+	}
+	first := 0
+	for ; first < target && strings.HasPrefix(text, w.valueOf(e.runs[first])); first++ {
+		text = text[len(w.valueOf(e.runs[first])):]
+	}
+	last := len(e.runs) - 1
+	for ; last > target && w.canEnd(text, e.runs[last]); last-- {
+		text = strings.TrimSuffix(text, w.valueOf(e.runs[last]))
+	}
+	w.removeRuns(e.runs[first:target])
+	w.removeRuns(e.runs[target+1 : last+1])
+	if r := e.runs[target]; r.cdata {
+		w.Replace(r.span, enc.cdata(text))
+	} else {
+		w.Replace(r.span, enc.respell(w.Source(r.span), text))
+	}
+}
+
+// canEnd reports whether a run can stay as the end of text. One that starts
+// like the end of CDATA cannot, since it might complete a ]]> in plain text.
+func (w *writer) canEnd(text string, r run) bool {
+	return strings.HasSuffix(text, w.valueOf(r)) && !strings.ContainsAny(w.Source(r.span)[:1], "]>")
+}
+
+func (w *writer) removeRuns(runs []run) {
+	for _, r := range runs {
+		w.Replace(r.span, "")
+	}
+}
+
+// appendContent puts text before the end tag, which <a/> gets for it.
+func (w *writer) appendContent(e *element, text string) {
+	if e.selfClosing() {
+		slash := e.End - len("/>")
+		if !splice.StartsLine(w.text.Text, slash) {
+			slash = splice.BackOverBlanks(w.text.Text, slash)
+		}
+		w.Replace(span{Start: slash, End: e.End}, ">"+text+"</"+e.name+">")
+	} else {
+		w.Add(e.content.End, text)
+	}
+}
+
+// firstChildren gives children to an element that has none, in the place of its text.
+func (w *writer) firstChildren(e *element, elements []tree.Child) error {
+	outer := w.styleBeside(e)
+	endIndent, endStartsLine := w.Indent(e.content.End)
+	belowComments := e.text == nil && endStartsLine
+	if belowComments {
+		outer.indent = endIndent
+		outer.inline = false
+	}
+	entries, err := w.renderElements(elements, outer.inside())
+	if err != nil {
+		return err
+	}
+	if belowComments {
+		w.Add(e.content.End-len(endIndent), siblings.Join(entries, outer.inside().indent))
+		return nil
+	}
+	if e.text != nil {
+		w.removeRuns(e.runs)
+	}
+	w.appendContent(e, outer.body(entries))
+	return nil
+}
+
+// children makes an element that has children hold these.
+func (w *writer) children(e *element, elements []tree.Child) error {
+	rows := func() []siblings.Row { return w.rowsOf(e) }
+	pairs := splice.Align(e.names, tree.NewMapping(elements...))
+	var gone []int
+	for _, pair := range pairs {
+		var err error
+		var removed []int
+		switch {
+		case pair.Old < 0:
+			err = w.addLast(e, pair.Child)
+		case !tree.Equal(e.names.Child(pair.Old).Value, pair.Child.Value):
+			removed, err = w.EditRepeated(w.repeated(e, pair.Old), pair.Child, rows)
+		}
+		if err != nil {
+			return problem.UnderKey(err, pair.Child.Key)
+		}
+		gone = append(gone, removed...)
+	}
+	for i, kept := range splice.Kept(pairs, e.names.Len()) {
+		if !kept {
+			gone = append(gone, e.members[i]...)
+		}
+	}
+	for _, i := range gone {
+		if row := rows()[i]; e.isMixed() && (len(elements) == 0 || !row.OwnLines()) {
+			w.Replace(row.Span, "") // The white space around it is a part of the text.
+		} else {
+			w.Remove(row)
+		}
+	}
+	return nil
+}
+
+func (w *writer) repeated(e *element, index int) siblings.Repeated {
+	name := e.names.Child(index)
+	return siblings.Repeated{
+		Value:   name.Value,
+		Members: e.members[index],
+		Edit:    func(row int, want *tree.Node) error { return w.element(e.children[row], want) },
+		Render: func(row int, want *tree.Node) (siblings.Entry, error) {
+			return w.render(name.Key, want, w.styleBeside(e.children[row]))
+		},
+	}
+}
+
+// addLast puts the elements of a new name after an element's last child.
+func (w *writer) addLast(e *element, name tree.Child) error {
+	last := e.children[len(e.children)-1]
+	row := w.rowsOf(e)[last.index]
+	for i, item := range lines.Items(name.Value) {
+		entry, err := w.render(name.Key, item, w.styleBeside(last))
+		if err != nil {
+			return siblings.UnderItem(err, name.Value, i)
+		}
+		entry.Spaced = row.Spaced
+		w.AddAfter(row, entry)
+	}
+	return nil
+}
