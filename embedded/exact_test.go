@@ -33,6 +33,32 @@ var yamlCases = []exactCase{
 	{"a directive", "%YAML 1.2\n---\na: 1\n...\n", "b: 2", "%YAML 1.2\n---\na: 1\nb: 2\n...\n"},
 	{"a U+FEFF inside", "a: \"\uFEFF\"\nb: 1\n", "b: 2", "a: \"\uFEFF\"\nb: 2\n"},
 
+	// Bare and quoted.
+	{"a bare word over a quoted string", "a: \"on\"\nb: 'x'\nc: |\n  x\n", "{a: on, b: 12:30, c: 2020-01-02}", "a: on\nb: 12:30\nc: 2020-01-02\n"},
+	{"a bare key among quoted ones", "m: {\"a\":1}\n", "m: {on: off, b: c}", "m: {\"a\":1,on: off,\"b\":\"c\"}\n"},
+	{"quotes through an alias", "a: &x no\nb: *x\n", "b: 'no'", "a: &x no\nb: \"no\"\n"},
+	{"quotes at an anchor", "a: &x no\nb: *x\n", "a: 'no'", "a: &x \"no\"\nb: no\n"},
+	{"quotes over a merged key", "a: &x {p: no}\nb:\n  <<: *x\n", "b: {p: 'no'}", "a: &x {p: no}\nb:\n  <<: *x\n  p: \"no\"\n"},
+	{"quotes in a restated list", "l: [se, no]\n", "l: ['se', 'no']", "l: [se, \"no\"]\n"},
+	{"quotes in a later document", "a: 1\n---\nb: no\n", "[{op: replace, path: /1/b, value: 'no'}]", "a: 1\n---\nb: \"no\"\n"},
+	{"a sign keeps its quotes", "a: '='\nb: =\n", "{a: =, b: '='}", "a: '='\nb: \"=\"\n"},
+
+	// Placeholders.
+	{"placeholders everywhere", "{{ k }}: {{ a: b }} # c\nl:\n- {{ x }}/y\nf: [{{ a, b }}, ${{ c }}, {k: {{{d}}}}]\n",
+		"[{op: test, path: '/{{ k }}', value: '{{ a: b }}'}, {op: test, path: /f, value: ['{{ a, b }}', '${{ c }}', {k: '{{{d}}}'}]}, {op: add, path: /f/-, value: z}]",
+		"{{ k }}: {{ a: b }} # c\nl:\n- {{ x }}/y\nf: [{{ a, b }}, ${{ c }}, {k: {{{d}}}}, z]\n"},
+	{"a placeholder over another stays bare", "a: {{ .x }}\nb: x\n", "{a: '{{ .y }}:80', b: '{{ .y }}'}", "a: {{ .y }}:80\nb: \"{{ .y }}\"\n"},
+	{"a restated placeholder", "l: [{{ .x }}]\n", "l: ['{{ .x }}', b]", "l: [{{ .x }}, b]\n"},
+	{"a moved placeholder", "a: {{ .x }}\nl: [b]\n", "[{op: move, from: /a, path: /l/-}]", "l: [b, {{ .x }}]\n"},
+	{"a placeholder with the string's quotes", "a: \"{{ or .x \"y\" }} one\"\n", `a: '{{ or .x "y" }} "two"'`, `a: "{{ or .x "y" }} \"two\""` + "\n"},
+	{"braces in strings are no placeholder", "l: ['{{', '}}']\na: \"{{ \\\"x\\\" }}\"\n", `[{op: test, path: /a, value: '{{ "x" }}'}, {op: remove, path: /l/1}]`,
+		"l: ['{{']\na: \"{{ \\\"x\\\" }}\"\n"},
+	{"an action in a block is text", "a: |\n  {{ if .x }}\n  {{ end }}\nb: 1\n", "b: 2", "a: |\n  {{ if .x }}\n  {{ end }}\nb: 2\n"},
+	{"a placeholder on the next line", "a:\n  {{ .x }}\nb: 1\n", "b: 2", "a:\n  {{ .x }}\nb: 2\n"},
+
+	// Repeated keys.
+	{"a repeated key beside an edit", "a: 1\nb: 1\na: 2\n", "b: 2", "a: 1\nb: 2\na: 2\n"},
+
 	// Strings keep their style.
 	{"a folded double-quoted string", "a: \"one \\u00e9\n  two\\\n  \\ three\"\n", "a: uno é two tres", "a: \"uno \\u00e9\n  two\\\n  \\ tres\"\n"},
 	{"a blank next to a fold", "a: 'one two\n  three four'\n", "a: one two  three four", "a: 'one two  three four'\n"},
@@ -151,6 +177,10 @@ func TestExactEdits(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
+	const (
+		action = "the line is only a template's action\n  the line reads: "
+		asText = "\n  edit a template as text, with type: diff or with replace"
+	)
 	fan := "l0: &l0 [x, x]\n"
 	for _, step := range []string{"10", "21", "32", "43", "54", "65", "76"} {
 		fan += "l" + step[:1] + ": &l" + step[:1] + " [" + strings.Repeat("*l"+step[1:]+", ", 9) + "]\n"
@@ -163,6 +193,11 @@ func TestFaults(t *testing.T) {
 			{"an unknown anchor", "a: 1\nb: *s3\n", "", "not valid YAML at line 2: unknown anchor 's3' referenced\n  the line reads: b: *s3"},
 			{"a disputed line break", "a: 1\nb: s3\u2028c: 2\n", "b: null", "line 2 holds U+2028, which only some readers take for a line break, so the edit cannot be made safely\n" +
 				"  remove it first, with type: diff"},
+			{"an action", "a: 1\n{{- if .s3 }}\nb: 1\n{{- end }}\n", "", "not valid YAML at line 2: " + action + "{{- if .s3 }}" + asText},
+			{"an action that would parse", "a:\n  {{ range .s3 }}\n  x\n  {{ end }}\n", "", "not valid YAML at line 2: " + action + "{{ range .s3 }}" + asText},
+			{"an action after a word", "a:\n  b: x\n   {{ s3 }}\n   {{ end }}\n  {{ more }}\n", "", "not valid YAML at line 3: " + action + "{{ s3 }}" + asText},
+			{"a fault beside a placeholder", "a: {{ x }}\nb: {{ s3 }}: c\n", "", "not valid YAML at line 2: mapping values are not allowed in this context\n  the line reads: b: {{ s3 }}: c"},
+			{"too many values", "a: [s3" + strings.Repeat(",0", 6_000_000) + "]", "", "the document has more than the limit of 6 million values"},
 			{"a ? with no key", "[? ,]", "", "not valid YAML at line 1: a ? in a flow list has no key"},
 			{"a byte order mark inside", "a: 1\n\uFEFFb: s3\n", "", "not valid YAML at line 2: a byte order mark stands inside the document"},
 			{"a cycle", "a: &x [*x]\n", "", "not valid YAML at line 1: an alias stands inside the value of its own anchor"},
@@ -178,6 +213,7 @@ func TestFaults(t *testing.T) {
 			{"a misspelt word", `{"a": trs3}`, "", "not valid JSON at line 1: unexpected \"s\" in a bare word\n  the text there reads: {\"a\": trs3}"},
 			{"cut short", "{\"a\": [\"s3\"\n", "", "not valid JSON at line 1: the text ends too early\n  the text there reads: {\"a\": [\"s3\""},
 			{"nesting", strings.Repeat("[", 1001), "", "the nesting is deeper than the limit of 1,000 levels"},
+			{"too many values", `["s3"` + strings.Repeat(",0", 9_000_000) + "]", "", "the document has more than the limit of 9 million values"},
 			{"infinity", `{"a": [1]}`, "a: [.inf]", "a.0\n  JSON cannot hold the number .inf"},
 			{"a tag", `{"a": 1}`, "b: !s3 x", "b\n  JSON cannot hold the tag !s3"},
 		},

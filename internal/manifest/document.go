@@ -53,7 +53,8 @@ func splitJSON(text string) []string {
 		}
 		end := int(decoder.InputOffset())
 		end = len(text) - len(strings.TrimLeft(text[end:], " \t\r\n"))
-		parts, start = append(parts, text[start:end]), end
+		parts = append(parts, text[start:end])
+		start = end
 	}
 	return parts
 }
@@ -64,17 +65,26 @@ type Document struct {
 	// Resources are the document itself, or the resources in it if it is a list of them.
 	Resources []*tree.Node
 	head      string
-	doc       *embedded.Document
+	doc       rewriter
+	empty     bool
+}
+
+// rewriter is a parsed text, whole or in part.
+type rewriter interface {
+	Root() *tree.Node
+	Rewrite(want *tree.Node) (string, error)
 }
 
 // Open parses the part.
 func (p Part) Open() (*Document, error) {
 	d := &Document{Part: p, head: headOf(p.Text)}
-	var err error
 	options := embedded.Options{Format: embedded.YAML, Manifest: true, LinesBefore: p.LinesBefore + strings.Count(d.head, "\n")}
-	if d.doc, err = embedded.Open(p.Text[len(d.head):], options); err != nil {
+	doc, err := embedded.Open(p.Text[len(d.head):], options)
+	if err != nil {
 		return nil, p.failure(err, kube.ID{})
 	}
+	d.doc = doc
+	d.empty = doc.Documents() == 0
 	mapResources(d.doc.Root(), func(resource *tree.Node) *tree.Node {
 		d.Resources = append(d.Resources, resource)
 		return resource
@@ -109,7 +119,7 @@ func headOf(text string) string {
 func (d *Document) Root() *tree.Node { return d.doc.Root() }
 
 // IsEmpty reports whether the document is only markers and comments.
-func (d *Document) IsEmpty() bool { return d.doc.Documents() == 0 }
+func (d *Document) IsEmpty() bool { return d.empty }
 
 // With returns the root with other resources, of which a nil one is removed.
 // It is nil if the document itself is.

@@ -29,7 +29,8 @@ func Decimal(spelling string) (string, bool) {
 	if whole+fraction == "" || !digits(whole) || !digits(fraction) {
 		return "", false
 	}
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
 		whole = "0"
 	}
 	if pointed {
@@ -41,6 +42,10 @@ func Decimal(spelling string) (string, bool) {
 	return sign + whole + exponent, true
 }
 
+// longestExponent bounds the digits that are converted, which takes the square
+// of their count. Numbers with longer exponents are equal only if spelled alike.
+const longestExponent = 1000
+
 // Canonical returns a text that two spellings share if their values are equal.
 func Canonical(spelling string) string {
 	text, ok := Decimal(spelling)
@@ -51,6 +56,9 @@ func Canonical(spelling string) string {
 	sign, text := cutSign(text)
 	power := new(big.Int)
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
+		if len(text)-i > longestExponent {
+			return sign + text
+		}
 		power.SetString(text[i+1:], 10)
 		text = text[:i]
 	}

@@ -47,7 +47,7 @@ func blank(text string) (blanked, error) {
 			pos++
 			continue
 		case '"':
-			end = splice.QuotedEnd(text, pos)
+			end = splice.QuotedEnd(text, pos+1)
 		case '/':
 			if length := commentLen(text[pos:]); length > 0 {
 				b.comments = true

@@ -38,15 +38,18 @@ func escapes(source string) []splice.Escape {
 		}
 		e := splice.Escape{Start: pos + at, End: pos + at + 2, Len: 1}
 		if r, ok := codeAt(source, e.Start); ok {
-			if e.End += 4; utf16.IsSurrogate(r) {
+			e.End += 4
+			if utf16.IsSurrogate(r) {
 				low, _ := codeAt(source, e.End)
-				if r = utf16.DecodeRune(r, low); r != unicode.ReplacementChar {
+				r = utf16.DecodeRune(r, low)
+				if r != unicode.ReplacementChar {
 					e.End += 6
 				}
 			}
 			e.Len = utf8.RuneLen(r)
 		}
-		all, pos = append(all, e), e.End
+		all = append(all, e)
+		pos = e.End
 	}
 }
 

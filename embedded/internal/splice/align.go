@@ -41,9 +41,9 @@ func AlignFunc(old, want *tree.Node, alike func(have, want *tree.Node) bool) []P
 	} else {
 		a.inOrder()
 	}
-	a.byKey(func(c tree.Child) (uint64, bool) { return tree.Hash(c.Value), true })
+	match(&a, func(c tree.Child) (uint64, bool) { return tree.Hash(c.Value), true })
 	if !edited {
-		a.byKey(firstEntry)
+		match(&a, firstEntry)
 	}
 	pairs := a.pairs()
 	if !edited {
@@ -80,7 +80,8 @@ func alignKeys(old, want *tree.Node) []Pair {
 	for i := same; i < want.Len(); i++ {
 		child := want.Child(i)
 		if places := left[child.Key]; len(places) > 0 {
-			pairs, left[child.Key] = append(pairs, Pair{places[0], child}), places[1:]
+			pairs = append(pairs, Pair{places[0], child})
+			left[child.Key] = places[1:]
 		} else {
 			added = append(added, Pair{-1, child})
 		}
@@ -96,7 +97,10 @@ type aligner struct {
 	taken     []bool
 }
 
-func (a *aligner) pair(i, old int) { a.from[i], a.taken[old] = old, true }
+func (a *aligner) pair(i, old int) {
+	a.from[i] = old
+	a.taken[old] = true
+}
 
 func (a *aligner) byOrigin() {
 	// A copy shares its origin with the item it was copied from, and must not take its place.
@@ -106,10 +110,17 @@ func (a *aligner) byOrigin() {
 	})
 }
 
-func (a *aligner) byKey(key func(tree.Child) (uint64, bool)) { match(a, key) }
-
 // match pairs the items that are still free and have the same key, first come first.
 func match[K comparable](a *aligner, key func(tree.Child) (K, bool)) {
+	// Most lists start alike, and that much needs no table.
+	for i := 0; i < min(len(a.from), len(a.taken)) && a.from[i] < 0 && !a.taken[i]; i++ {
+		old, hasOld := key(a.old.Child(i))
+		want, hasWant := key(a.want.Child(i))
+		if !hasOld || !hasWant || old != want {
+			break
+		}
+		a.pair(i, i)
+	}
 	if !slices.Contains(a.from, -1) || !slices.Contains(a.taken, false) {
 		return
 	}

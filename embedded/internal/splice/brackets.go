@@ -76,7 +76,8 @@ func (b *Brackets) Edits(slots []Slot) []Edit {
 	for i := 0; i <= len(slots); i++ {
 		next := len(b.Items)
 		if i < len(slots) {
-			if next = slots[i].Old; next < 0 {
+			next = slots[i].Old
+			if next < 0 {
 				continue
 			}
 		}
@@ -139,7 +140,8 @@ func (b *Brackets) remove(first, last int) []Edit {
 		top := b.top(first)
 		for i := first; i < last; i++ {
 			if end, ends := b.lineEnd(i); ends && StartsLine(b.Text, b.Items[i+1].Start) {
-				edits, top = append(edits, Edit{top, end, ""}), b.top(i+1)
+				edits = append(edits, Edit{top, end, ""})
+				top = b.top(i + 1)
 			}
 		}
 		return append(edits, Edit{top, lineEnd, ""})
@@ -252,16 +254,20 @@ func (b *Brackets) top(i int) int {
 	// Forwards, since only that tells a block comment's lines from other text.
 	top, blank := -1, false
 	for pos < line {
-		switch pos = SkipBlanks(b.Text, pos); {
+		pos = SkipBlanks(b.Text, pos)
+		switch {
 		case AtLineEnd(b.Text, pos):
-			if pos = NextLine(b.Text, pos); top < 0 || blank {
+			pos = NextLine(b.Text, pos)
+			if top < 0 || blank {
 				top = pos
 			}
 			blank = true
 		case strings.HasPrefix(b.Text[pos:], "/*"):
-			pos, blank = pos+strings.Index(b.Text[pos+2:], "*/")+4, false
+			pos += strings.Index(b.Text[pos+2:], "*/") + 4
+			blank = false
 		default:
-			pos, blank = LineEnd(b.Text, pos), false
+			pos = LineEnd(b.Text, pos)
+			blank = false
 		}
 	}
 	if top < 0 {

@@ -107,7 +107,9 @@ func Unterminate(text, newline string, edits []Edit, keep bool) []Edit {
 	// The edits at the end become one, which reaches back to a line break.
 	for {
 		if last := len(edits) - 1; last >= 0 && edits[last].End >= start {
-			start, tail, edits = edits[last].Start, edits[last].Text+tail, edits[:last]
+			start = edits[last].Start
+			tail = edits[last].Text + tail
+			edits = edits[:last]
 		} else if start > 0 && (tail == "" || start > len(text)) {
 			lineBreak := BreakBefore(whole, start)
 			if lineBreak == "" {

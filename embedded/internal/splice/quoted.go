@@ -24,10 +24,10 @@ type Quoted struct {
 	Escapes []Escape
 }
 
-// QuotedEnd returns the offset after the double-quoted string that starts at
-// start, or one past the end of the text if the string is not closed.
-func QuotedEnd(text string, start int) int {
-	for pos := start + 1; ; pos++ {
+// QuotedEnd returns the offset after the double quote that closes the string
+// in which pos is, or one past the end of the text if there is none.
+func QuotedEnd(text string, pos int) int {
+	for ; ; pos++ {
 		length := strings.IndexByte(text[pos:], '"')
 		if length < 0 {
 			return len(text) + 1
@@ -98,7 +98,8 @@ func (c *cursor) advance(end int, touch, last bool) {
 			end = start
 			break
 		}
-		c.source, c.value, c.next = e.End, start+e.Len, c.next+1
+		c.source, c.value = e.End, start+e.Len
+		c.next++
 	}
 	c.source, c.value = c.source+end-c.value, end
 }
@@ -112,7 +113,8 @@ func (c *cursor) pass(end int, wide bool) {
 		if start > end || (start == end && (!wide || !e.Fragile)) {
 			break
 		}
-		c.source, c.value, c.next = e.End, start+e.Len, c.next+1
+		c.source, c.value = e.End, start+e.Len
+		c.next++
 	}
 	if end > c.value {
 		c.source, c.value = c.source+end-c.value, end
@@ -124,10 +126,32 @@ func (c *cursor) pass(end int, wide bool) {
 func diffWords(old, want string) []sequence.Hunk {
 	var hunks []sequence.Hunk
 	for _, lines := range diffParts(strings.SplitAfter(old, "\n"), strings.SplitAfter(want, "\n"), sequence.Hunk{}) {
+		lines = trimWords(old, want, lines)
 		a, b := old[lines.OldStart:lines.OldEnd], want[lines.NewStart:lines.NewEnd]
 		hunks = append(hunks, diffParts(words(a), words(b), lines)...)
 	}
 	return hunks
+}
+
+// trimWords narrows a hunk by the words that start and end both its sides, so
+// that a small change to a very long line does not split all of it.
+func trimWords(old, want string, h sequence.Hunk) sequence.Hunk {
+	a, b := old[h.OldStart:h.OldEnd], want[h.NewStart:h.NewEnd]
+	// An ASCII character that is no letter or digit is always a word of its own.
+	standsAlone := func(c byte) bool { return c < utf8.RuneSelf && !isAlphanumeric(c) }
+	same, head := 0, 0
+	for ; same < min(len(a), len(b)) && a[same] == b[same]; same++ {
+		if standsAlone(a[same]) {
+			head = same + 1
+		}
+	}
+	tail := 0
+	for i := 1; i <= min(len(a), len(b))-same && a[len(a)-i] == b[len(b)-i]; i++ {
+		if standsAlone(a[len(a)-i]) {
+			tail = i
+		}
+	}
+	return sequence.Hunk{OldStart: h.OldStart + head, OldEnd: h.OldEnd - tail, NewStart: h.NewStart + head, NewEnd: h.NewEnd - tail}
 }
 
 // diffParts is Diff with offsets in bytes, counted from the start of base.
@@ -160,7 +184,8 @@ func words(text string) []string {
 		if size == 0 {
 			_, size = utf8.DecodeRuneInString(text)
 		}
-		all, text = append(all, text[:size]), text[size:]
+		all = append(all, text[:size])
+		text = text[size:]
 	}
 	return all
 }

@@ -19,12 +19,12 @@ type tail struct {
 	strip splice.Edit
 	// ended means that its value ends in a line break.
 	ended bool
-	// old means that the scalar is as it was, and so gets on with the lines that followed it before.
+	// old means that the scalar is as it was, so the lines that followed it before need no mending.
 	old bool
 }
 
 func (w *writer) tailOf(n *node) *tail {
-	t := &tail{indent: n.indent, keep: keepsBlankLines(w.text, n), ended: strings.HasSuffix(n.value.Text(), "\n")}
+	t := &tail{indent: n.indent, keep: keepsBlankLines(w.text, n.body), ended: strings.HasSuffix(n.value.Text(), "\n")}
 	if strings.Trim(n.value.Text(), "\n") == "" {
 		t.indent = n.outerIndent() + 1
 	}
@@ -57,7 +57,7 @@ func (w *writer) finish(followed bool) []splice.Edit {
 		if e.tail == nil {
 			continue
 		}
-		mends, last := w.seam(e.tail, e.End, all[i+1:], followed)
+		mends, last := w.mendAfter(e.tail, e.End, all[i+1:], followed)
 		edits = append(edits, mends...)
 		if e.tail.unended && (!last || followed) {
 			edits = append(edits, e.tail.strip)
@@ -71,16 +71,21 @@ func (w *writer) finish(followed bool) []splice.Edit {
 	return splice.Unterminate(w.doc.text, w.text[len(w.doc.text):], edits, keepBreak)
 }
 
-// seam mends the old lines that come to follow a block scalar ending at pos.
-// It also reports whether the scalar ends the text.
-func (w *writer) seam(t *tail, pos int, later []edit, followed bool) (mends []splice.Edit, last bool) {
-	text, last, known := w.text, true, t.old
+// mendAfter looks at the old lines that the edits bring directly below a block
+// scalar that ends at pos. It returns edits for the blank and comment lines that
+// would become part of the scalar, and whether the scalar ends the text.
+func (w *writer) mendAfter(t *tail, pos int, later []edit, followed bool) (mends []splice.Edit, last bool) {
+	text := w.text
+	last = true
+	untouched := t.old // The lines so far followed the scalar before, too.
 	for pos < len(text) || len(later) > 0 {
 		if len(later) > 0 && later[0].Start <= pos {
 			if later[0].Text != "" {
 				return mends, false
 			}
-			pos, later, known = max(pos, later[0].End), later[1:], known && later[0].End <= pos
+			untouched = untouched && later[0].End <= pos
+			pos = max(pos, later[0].End)
+			later = later[1:]
 			continue
 		}
 		first, next := splice.SkipBlanks(text, pos), splice.NextLine(text, pos)
@@ -93,12 +98,13 @@ func (w *writer) seam(t *tail, pos int, later []edit, followed bool) (mends []sp
 			return mends, false
 		case t.keep && followed: // Even an old one, whose last blanks now get a line break.
 			mends = append(mends, splice.Edit{Start: pos, End: next})
-		case known || first == len(w.doc.text) && !t.keep && first-pos <= t.indent:
+		case untouched || first == len(w.doc.text) && !t.keep && first-pos <= t.indent:
 			last = false
 		case t.keep:
 			mends = append(mends, splice.Edit{Start: pos, End: next})
 		case first-pos > t.indent || strings.Contains(text[pos:first], "\t"):
-			mends, last = append(mends, splice.Edit{Start: pos, End: first}), false
+			mends = append(mends, splice.Edit{Start: pos, End: first})
+			last = false
 		default:
 			last = false
 		}
@@ -125,11 +131,6 @@ func (d *document) mendTabs(edits []splice.Edit) []splice.Edit {
 	if len(mends) == 0 {
 		return edits
 	}
-	if result, ok := splice.Apply(d.text, edits); !ok {
-		return edits
-	} else if _, err := parse(result); err == nil {
-		return edits
-	}
 	taken := make([]bool, len(d.text))
 	take := func(start, end int) {
 		for i := start; i < end; i++ {
@@ -144,5 +145,16 @@ func (d *document) mendTabs(edits []splice.Edit) []splice.Edit {
 	for _, e := range edits {
 		take(e.Start, e.End)
 	}
-	return append(edits, slices.DeleteFunc(mends, func(e splice.Edit) bool { return slices.Contains(taken[e.Start:e.End], true) })...)
+	mends = slices.DeleteFunc(mends, func(e splice.Edit) bool { return slices.Contains(taken[e.Start:e.End], true) })
+	if len(mends) == 0 {
+		return edits
+	}
+	result, ok := splice.Apply(d.text, edits)
+	if !ok {
+		return edits
+	}
+	if _, err := Read(result, d.options); err == nil {
+		return edits
+	}
+	return append(edits, mends...)
 }

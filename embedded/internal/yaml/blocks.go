@@ -16,8 +16,10 @@ func (w *writer) spliceBlock(n *node, want string) bool {
 		return false
 	}
 	old, t := w.text[start:end], w.tailOf(n)
-	if t.indent = n.indent; strings.Trim(n.value.Text(), "\n") == "" {
-		old, t.indent = "", n.outerIndent()+w.habit().mapping
+	t.indent = n.indent
+	if strings.Trim(n.value.Text(), "\n") == "" {
+		old = ""
+		t.indent = n.outerIndent() + w.habit().mapping
 	}
 	header, ok := w.headerFor(n, want, t)
 	if !ok {

@@ -2,282 +2,326 @@ package yaml
 
 import (
 	"strings"
-
-	goyaml "go.yaml.in/yaml/v3"
+	"unicode/utf8"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
-// parseCommon is a short cut past the parser, which is most of the cost of a
-// run. It takes only the plainest YAML: block collections, scalars and flow
-// collections on one line, and | blocks. For that it returns the nodes that the
-// parser would, and for anything else, errors included, nil. A property test
-// and a fuzz target hold it to that. When in doubt, it must give up.
-func parseCommon(text string) *goyaml.Node {
-	c := common{text: text, pos: ContentStart(text)}
-	if hasDirective(text) || !splice.StartsLine(text, c.pos) || !isCommonText(text) {
-		return nil
-	}
-	c.line = splice.LineNumber(text, c.pos)
-	c.lineStart = splice.LineStart(text, c.pos)
-	if root := c.block(0); c.pos == len(text) {
-		return root
-	}
-	return nil
+// fastPath is a short cut past the parser, which is most of the cost of a run.
+// It takes only the plainest YAML: block collections, scalars and flow
+// collections on one line, and | blocks. For that it finds what the parser and
+// the reader would. At anything else, errors included, it gives up, and its
+// methods return false. A property test and a fuzz target hold it to that.
+// When in doubt, it must give up.
+type fastPath struct {
+	text                 string
+	pos, line, lineStart int
+	// end is the offset after the last value.
+	end int
+	to  listener
 }
 
-// isCommonText reports whether text has no tab, and no line break but the line feed.
-func isCommonText(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' && c != '\n' {
-			return false
-		} else if c > '~' {
-			return !strings.ContainsFunc(text[i:], func(r rune) bool { return r != '\n' && needsEscape(r) })
+// token is a scalar, or the start of a collection.
+type token struct {
+	kind       tree.Kind
+	form       form
+	text       string
+	start, end int
+	// indent is the column of a block collection's entries, or of a block scalar's lines.
+	line, indent int
+}
+
+// listener hears what the fast path finds, in order, and returns false to stop it.
+type listener interface {
+	open(collection token) bool
+	// entry comes before each value in a collection. A list's key is the zero token.
+	entry(start, mark int, key token) bool
+	scalar(value token) bool
+	comma(pos int)
+	close(end int) bool
+}
+
+const fastPathDepth = 64
+
+// takeFastPath reads the document that text holds from start on, where line
+// starts. It reports false if it gives up.
+func takeFastPath(text string, start, line int, to listener) bool {
+	pos := start + ContentStart(text[start:])
+	if hasDirective(text[start:]) || !splice.StartsLine(text, pos) || !isPlainText(text[start:]) {
+		return false
+	}
+	f := fastPath{text: text, pos: pos, line: line + strings.Count(text[start:pos], "\n"), lineStart: splice.LineStart(text, pos), to: to}
+	return pos < len(text) && f.block(0) && f.pos == len(text)
+}
+
+var isPlainASCII = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = true
+	}
+	table['\n'] = true
+	return table
+}()
+
+// isPlainText reports whether text has no tab, and no line break but the line feed.
+func isPlainText(text string) bool {
+	for pos := 0; pos < len(text); pos++ {
+		if isPlainASCII[text[pos]] {
+			continue
 		}
+		r, size := utf8.DecodeRuneInString(text[pos:])
+		if needsEscape(r) {
+			return false
+		}
+		pos += size - 1
 	}
 	return true
 }
 
-// common has methods that return nil to give up.
-type common struct {
-	text                 string
-	pos, line, lineStart int
-	spare                []goyaml.Node
-	// open holds the children of the collections being read.
-	open []*goyaml.Node
-}
-
-const commonDepth = 64
-
-func (c *common) at(pos int) byte {
-	if pos < len(c.text) {
-		return c.text[pos]
+func (f *fastPath) at(pos int) byte {
+	if pos < len(f.text) {
+		return f.text[pos]
 	}
 	return '\n'
 }
 
-func (c *common) blankAt(pos int) bool { return c.at(pos) == ' ' || c.at(pos) == '\n' }
+func (f *fastPath) blankAt(pos int) bool { return f.at(pos) == ' ' || f.at(pos) == '\n' }
 
-func (c *common) atDash() bool { return c.at(c.pos) == '-' && c.blankAt(c.pos+1) }
-
-// node returns a node that starts at the cursor. Its column counts bytes, which
-// will do, since the reader only asks whether two nodes start together.
-func (c *common) node(kind goyaml.Kind, style goyaml.Style, tag, value string) *goyaml.Node {
-	if len(c.spare) == 0 {
-		c.spare = make([]goyaml.Node, 16)
-	}
-	n := &cut(&c.spare, 1)[0]
-	n.Kind, n.Style, n.Tag, n.Value, n.Line, n.Column = kind, style, tag, value, c.line, 1+c.pos-c.lineStart
-	return n
-}
-
-// close gives n the children that have been read since there were count.
-func (c *common) close(n *goyaml.Node, count int) *goyaml.Node {
-	n.Content, c.open = append([]*goyaml.Node(nil), c.open[count:]...), c.open[:count]
-	return n
-}
+func (f *fastPath) atDash() bool { return f.at(f.pos) == '-' && f.blankAt(f.pos+1) }
 
 // nextLine moves to the next token, and reports false if that is on this line.
-func (c *common) nextLine() bool {
-	pos := splice.SkipBlanks(c.text, c.pos)
-	if c.at(pos) != '\n' && (c.at(pos) != '#' || pos > c.lineStart && c.text[pos-1] != ' ') {
-		c.pos = pos
+func (f *fastPath) nextLine() bool {
+	pos := splice.SkipBlanks(f.text, f.pos)
+	if f.at(pos) != '\n' && (f.at(pos) != '#' || pos > f.lineStart && f.text[pos-1] != ' ') {
+		f.pos = pos
 		return false
 	}
-	for pos < len(c.text) && (c.text[pos] == '\n' || c.text[pos] == '#') {
-		c.startLine(splice.NextLine(c.text, pos))
-		pos = splice.SkipBlanks(c.text, c.pos)
+	for pos < len(f.text) && (f.text[pos] == '\n' || f.text[pos] == '#') {
+		f.startLine(min(splice.LineEnd(f.text, pos)+1, len(f.text)))
+		pos = splice.SkipBlanks(f.text, f.pos)
 	}
-	c.pos = pos
+	f.pos = pos
 	return true
 }
 
-func (c *common) startLine(pos int) { c.pos, c.lineStart, c.line = pos, pos, c.line+1 }
+func (f *fastPath) startLine(pos int) {
+	f.pos, f.lineStart = pos, pos
+	f.line++
+}
 
 // column returns that of the next token, or -1 at the end.
-func (c *common) column() int {
-	if c.pos == len(c.text) {
+func (f *fastPath) column() int {
+	if f.pos == len(f.text) {
 		return -1
 	}
-	return c.pos - c.lineStart
+	return f.pos - f.lineStart
 }
 
 // block reads a collection, up to the first token that is not its own.
-func (c *common) block(depth int) *goyaml.Node {
-	indent, list, count := c.column(), c.atDash(), len(c.open)
-	n := c.node(goyaml.MappingNode, 0, "!!map", "")
-	if list {
-		n.Kind, n.Tag = goyaml.SequenceNode, "!!seq"
+func (f *fastPath) block(depth int) bool {
+	indent, kind := f.column(), tree.Mapping
+	if f.atDash() {
+		kind = tree.List
 	}
-	for c.column() == indent && c.atDash() == list {
-		if !list {
-			key := c.key(false)
-			if key == nil {
-				return nil
-			}
-			c.open = append(c.open, key)
+	if !f.to.open(token{kind: kind, form: block, start: f.pos, line: f.line, indent: indent}) {
+		return false
+	}
+	for f.column() == indent && f.atDash() == (kind == tree.List) {
+		if !f.entry(kind, false) || !f.value(indent, kind == tree.List, depth+1) {
+			return false
 		}
-		c.pos++
-		value := c.value(indent, list, depth+1)
-		if value == nil {
-			return nil
-		}
-		c.open = append(c.open, value)
 	}
-	if c.column() > indent {
-		return nil
-	}
-	return c.close(n, count)
+	return f.column() <= indent && f.to.close(f.end)
 }
 
-// key reads a scalar that a colon follows, and stops at the colon.
-func (c *common) key(inFlow bool) *goyaml.Node {
-	start := c.pos
-	if key := c.scalar(inFlow); c.at(c.pos) == ':' && c.blankAt(c.pos+1) && c.pos-start <= longestKey {
-		return key
+// entry reads what comes before a value: a key with its colon, a dash, or in a flow list nothing.
+func (f *fastPath) entry(in tree.Kind, inFlow bool) bool {
+	start := f.pos
+	var key token
+	switch {
+	case in == tree.Mapping:
+		if !f.scalar(&key, inFlow) || f.at(f.pos) != ':' || !f.blankAt(f.pos+1) || f.pos-start > longestKey {
+			return false
+		}
+	case inFlow:
+		return f.to.entry(start, -1, key)
 	}
-	return nil
+	f.pos++
+	return f.to.entry(start, f.pos, key)
 }
 
 // value reads what follows a colon or a dash, and moves to the token after it.
-func (c *common) value(indent int, dash bool, depth int) *goyaml.Node {
-	if depth > commonDepth {
-		return nil
+func (f *fastPath) value(indent int, dash bool, depth int) bool {
+	if depth > fastPathDepth {
+		return false
 	}
-	line := c.line
-	if c.nextLine() {
-		if c.column() > indent || c.column() == indent && !dash && c.atDash() {
-			return c.block(depth)
+	mark, line := f.pos, f.line
+	if f.nextLine() {
+		if f.column() > indent || f.column() == indent && !dash && f.atDash() {
+			return f.block(depth)
 		}
-		empty := c.node(goyaml.ScalarNode, 0, "!!null", "")
-		empty.Line = line
-		return empty
+		return f.found(token{kind: tree.Null, start: mark, end: mark, line: line})
 	}
-	start := c.pos
-	switch {
-	case c.at(start) == '|':
-		return c.literal(indent)
-	case dash && c.atDash():
-		return c.block(depth)
+	switch first := f.at(f.pos); {
+	case first == '|':
+		return f.literal(indent)
+	case first == '[' || first == '{':
+		return f.flow(depth) && f.nextLine()
+	case dash && f.atDash():
+		return f.block(depth)
 	}
-	value := c.inline(false, depth)
-	if dash && value != nil && c.at(c.pos) == ':' {
-		c.pos = start
-		return c.block(depth)
+	var value token
+	if !f.scalar(&value, false) {
+		return false
 	}
-	if value == nil || !c.nextLine() {
-		return nil
+	if dash && f.at(f.pos) == ':' {
+		f.pos = value.start
+		return f.block(depth)
 	}
-	return value
+	return f.found(value) && f.nextLine()
 }
 
-// inline reads a scalar or a flow collection within one line.
-func (c *common) inline(inFlow bool, depth int) *goyaml.Node {
-	opener := c.at(c.pos)
-	if opener != '[' && opener != '{' {
-		return c.scalar(inFlow)
-	}
-	n, closer, count := c.node(goyaml.SequenceNode, goyaml.FlowStyle, "!!seq", ""), byte(']'), len(c.open)
-	if opener == '{' {
-		n.Kind, n.Tag, closer = goyaml.MappingNode, "!!map", '}'
-	}
-	for c.pos = splice.SkipBlanks(c.text, c.pos+1); c.at(c.pos) != closer; {
-		if opener == '{' {
-			key := c.key(true)
-			if key == nil {
-				return nil
-			}
-			c.open, c.pos = append(c.open, key), splice.SkipBlanks(c.text, c.pos+1)
-		}
-		if depth > commonDepth {
-			return nil
-		}
-		value := c.inline(true, depth+1)
-		if value == nil {
-			return nil
-		}
-		if c.open, c.pos = append(c.open, value), splice.SkipBlanks(c.text, c.pos); c.at(c.pos) == ',' {
-			c.pos = splice.SkipBlanks(c.text, c.pos+1)
-		} else if c.at(c.pos) != closer {
-			return nil
-		}
-	}
-	c.pos++
-	return c.close(n, count)
+func (f *fastPath) found(value token) bool {
+	f.end = value.end
+	return f.to.scalar(value)
 }
 
-func (c *common) scalar(inFlow bool) *goyaml.Node {
-	start, first := c.pos, c.at(c.pos)
-	if first == '"' || first == '\'' {
-		return c.quoted(first)
+// flow reads a flow collection within one line.
+func (f *fastPath) flow(depth int) bool {
+	kind, closer := tree.List, byte(']')
+	if f.at(f.pos) == '{' {
+		kind, closer = tree.Mapping, '}'
 	}
-	if strings.IndexByte("\n?:,[]{}#&*!|>%@`<", first) >= 0 || c.atDash() || strings.HasPrefix(c.text[start:], "---") ||
-		strings.HasPrefix(c.text[start:], "...") {
-		return nil
+	if depth > fastPathDepth || !f.to.open(token{kind: kind, form: flow, start: f.pos, line: f.line}) {
+		return false
 	}
-	end := start
-	for pos := start; ; pos++ {
-		b := c.at(pos)
-		if b == '\n' || b == ':' && c.blankAt(pos+1) || b == '#' && c.text[pos-1] == ' ' ||
-			inFlow && (b == ',' || b == '?' || b|0x20 == '{' || b|0x20 == '}') {
+	for f.pos = splice.SkipBlanks(f.text, f.pos+1); f.at(f.pos) != closer; {
+		if !f.entry(kind, true) || !f.flowValue(depth+1) {
+			return false
+		}
+		f.pos = splice.SkipBlanks(f.text, f.pos)
+		if f.at(f.pos) == ',' {
+			f.to.comma(f.pos)
+			f.pos = splice.SkipBlanks(f.text, f.pos+1)
+		} else if f.at(f.pos) != closer {
+			return false
+		}
+	}
+	f.pos++
+	f.end = f.pos
+	return f.to.close(f.end)
+}
+
+func (f *fastPath) flowValue(depth int) bool {
+	f.pos = splice.SkipBlanks(f.text, f.pos)
+	if first := f.at(f.pos); first == '[' || first == '{' {
+		return f.flow(depth)
+	}
+	var value token
+	return f.scalar(&value, true) && f.found(value)
+}
+
+// scalar reads a scalar within one line into t.
+func (f *fastPath) scalar(t *token, inFlow bool) bool {
+	text, start, first := f.text, f.pos, f.at(f.pos)
+	*t = token{kind: tree.String, start: start, line: f.line}
+	switch first {
+	case '"', '\'':
+		return f.quoted(t, first)
+	case '\n', '?', ':', ',', '[', ']', '{', '}', '#', '&', '*', '!', '|', '>', '%', '@', '`', '<':
+		return false
+	case '-', '.':
+		if f.atDash() || strings.HasPrefix(text[start:], "---") || strings.HasPrefix(text[start:], "...") {
+			return false
+		}
+	}
+	pos := start
+	for ; pos < len(text); pos++ {
+		c := text[pos]
+		if mayEndPlain[c] && (c == '\n' || c == ':' && f.blankAt(pos+1) || c == '#' && text[pos-1] == ' ' || inFlow && c != ':' && c != '#') {
 			break
 		}
-		if b != ' ' {
-			end = pos + 1
-		}
 	}
-	value, tag := c.text[start:end], "!!str"
-	// Only these can be anything but a string: a number or a date, and a short word such as null.
-	if first <= '9' || len(value) <= len("false") && strings.IndexByte("tTfFnN~", first) >= 0 {
-		tag = plainTag(value)
+	f.pos = splice.BackOverBlanks(text, pos)
+	t.end = f.pos
+	t.text = text[start:t.end]
+	t.kind = plainKind(t.text)
+	return true
+}
+
+// plainKind returns the kind of a plain scalar that is not empty. It asks the
+// parser only about what can be a number, or a short word such as null.
+func plainKind(text string) tree.Kind {
+	switch first := text[0]; {
+	case len(text) < 10 && strings.Trim(text, "0123456789") == "":
+		return tree.Number
+	case first <= '9', first == '~', (len(text) == len("null") || len(text) == len("false")) && strings.IndexByte("tfn", first|0x20) >= 0:
+		return kindOfTag(plainTag(text))
 	}
-	n := c.node(goyaml.ScalarNode, 0, tag, value)
-	c.pos = end
-	return n
+	return tree.String
 }
 
 // quoted reads a string that has no escapes.
-func (c *common) quoted(quote byte) *goyaml.Node {
-	value, _, closed := strings.Cut(c.text[c.pos+1:], string(quote))
-	if !closed || strings.ContainsAny(value, "\n\\") {
-		return nil
+func (f *fastPath) quoted(t *token, quote byte) bool {
+	rest := f.text[f.pos+1:]
+	length := strings.IndexByte(rest, quote)
+	if length < 0 || strings.IndexByte(rest[:length], '\n') >= 0 || strings.IndexByte(rest[:length], '\\') >= 0 {
+		return false
 	}
-	n := c.node(goyaml.ScalarNode, goyaml.SingleQuotedStyle, "!!str", value)
-	if c.pos += len(value) + 2; quote == '"' {
-		n.Style = goyaml.DoubleQuotedStyle
+	f.pos += length + 2
+	t.end = f.pos
+	t.text = rest[:length]
+	t.form = single
+	if quote == '"' {
+		t.form = double
 	}
-	return n
+	return true
 }
 
 // literal reads a | or |- block whose first line has text and whose last one ends.
-func (c *common) literal(outer int) *goyaml.Node {
-	n := c.node(goyaml.ScalarNode, goyaml.LiteralStyle, "!!str", "")
-	strip := c.at(c.pos+1) == '-'
-	if c.pos++; strip {
-		c.pos++
+func (f *fastPath) literal(outer int) bool {
+	t := token{kind: tree.String, form: literal, start: f.pos, line: f.line}
+	f.pos++
+	strip := f.at(f.pos) == '-'
+	if strip {
+		f.pos++
 	}
-	if c.at(c.pos) != '\n' || !strings.HasSuffix(c.text, "\n") {
-		return nil
+	if f.at(f.pos) != '\n' || !strings.HasSuffix(f.text, "\n") {
+		return false
 	}
-	c.startLine(c.pos + 1)
-	indent := splice.SkipBlanks(c.text, c.pos) - c.pos
-	if indent <= outer || c.at(c.pos+indent) == '\n' {
-		return nil
+	f.startLine(f.pos + 1)
+	body := f.pos
+	t.indent = splice.SkipBlanks(f.text, body) - body
+	if t.indent <= outer || f.at(body+t.indent) == '\n' {
+		return false
 	}
-	var value strings.Builder
-	for c.pos < len(c.text) {
-		first, end := splice.SkipBlanks(c.text, c.pos), c.pos+strings.IndexByte(c.text[c.pos:], '\n')
-		if first < end && first-c.pos < indent {
+	size := 0
+	for f.pos < len(f.text) {
+		end := f.pos + strings.IndexByte(f.text[f.pos:], '\n')
+		margin := min(end, f.pos+t.indent)
+		if splice.SkipBlanks(f.text[:margin], f.pos) < margin {
 			break
 		}
-		value.WriteString(c.text[min(c.pos+indent, end) : end+1])
-		c.startLine(end + 1)
+		if margin < end {
+			t.end = end
+		}
+		size += end + 1 - margin
+		f.startLine(end + 1)
 	}
-	if n.Value = value.String(); strip {
-		n.Value = strings.TrimRight(n.Value, "\n")
-	} else {
-		n.Value = n.Value[:len(strings.TrimRight(n.Value, "\n"))+1]
+	t.text = dedent(f.text[body:t.end+1], t.indent, size)
+	if strip {
+		t.text = strings.TrimSuffix(t.text, "\n")
 	}
-	c.nextLine()
-	return n
+	f.nextLine()
+	return f.found(t)
+}
+
+// dedent takes up to indent bytes from each of the lines, which then have at most size.
+func dedent(lines string, indent, size int) string {
+	var out strings.Builder
+	out.Grow(size)
+	for line := range strings.Lines(lines) {
+		out.WriteString(line[min(indent, len(line)-1):])
+	}
+	return out.String()
 }

@@ -6,77 +6,82 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	goyaml "go.yaml.in/yaml/v3"
-
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
-// outline spells all that the reader takes from a node.
-func outline(n *goyaml.Node) string {
-	text := fmt.Sprintf("(%d %d %s %q %q line %d", n.Kind, n.Style, n.Tag, n.Anchor, n.Value, n.Line)
-	for _, child := range n.Content {
-		text += outline(child)
-		if n.Style == goyaml.FlowStyle {
-			text += fmt.Sprint(n.Column == child.Column)
+// describe spells all that a writer can learn from a node.
+func describe(n *node) string {
+	text := fmt.Sprintf("(%v %q %q bare %v form %d indent %d slot %d at %d %d %d %d",
+		n.value.Kind(), n.value.Tag(), n.value.Text(), n.value.Bare(), n.form, n.indent, n.slot, n.start, n.props, n.body, n.end)
+	for i, e := range n.entries {
+		child := n.value.Child(i)
+		text += fmt.Sprintf(" %q %v line %d at %d %d %d", child.Key, child.BareKey, child.Value.Line(), e.start, e.mark, e.comma)
+		if e.key != nil {
+			text += describe(e.key)
 		}
+		text += describe(e.value)
 	}
 	return text + ")"
 }
 
-// agree compares the short cut with the parser, and counts the documents that it took.
-func agree(t *testing.T, stream string) (taken int) {
+// agree compares the fast path with the parser, and counts the documents that it took.
+func agree(t *testing.T, stream string, d treetest.Generator) (taken int) {
 	t.Helper()
 	for _, text := range Split(stream) {
-		if text = strings.TrimPrefix(text, splice.BOM); !hasContent(text) || !utf8.ValidString(text) {
+		text = strings.TrimPrefix(text, splice.BOM)
+		var fast builder
+		if !hasContent(text) || !utf8.ValidString(text) || !takeFastPath(text, 0, 1, &fast) {
 			continue
 		}
-		got := parseCommon(text)
-		if got == nil {
-			continue
-		}
-		want, err := parse(text)
+		taken++
+		doc := &document{text: text, options: Options{Manifest: true}}
+		want, err := doc.parseSpan(span{0, len(text)}, 0)
 		if err != nil {
 			t.Fatalf("%q was taken, and the parser says: %v", text, err)
 		}
-		if _, err := Read(text, Options{}); err != nil {
-			t.Fatalf("%q was taken, and does not read: %v", text, err)
+		if describe(fast.root) != describe(want) || len(fast.blocks) != len(doc.blocks) {
+			t.Fatalf("%q\n got %s\nwant %s", text, describe(fast.root), describe(want))
 		}
-		if taken++; outline(got) != outline(want) {
-			t.Fatalf("%q\n got %s\nwant %s", text, outline(got), outline(want))
+		if !takeFastPath(text, 0, 1, &matcher{next: want.value}) {
+			t.Fatalf("%q does not match its own data", text)
+		}
+		if other := d.Edit(want.value); !tree.Equal(other, want.value) && takeFastPath(text, 0, 1, &matcher{next: other}) {
+			t.Fatalf("%q matches %s", text, treetest.JSON(other))
 		}
 	}
 	return taken
 }
 
-var commonTexts = []string{
+var plainTexts = []string{
 	"---\n# head\na: 1 # one\nb:\n  c: [x, 'y', {k: \"v\"},]\n  d:\n  - e: null\n    f: -1.5\n  - - true\n  -\n\ng: a#b:c d\n",
 	"- |\n  one\n\n     \n   # two\n\n # comment\n- k: |-\n    x\n  'l': 2020-01-02\n",
 	"  é: ~\n  b:",
 }
 
-func TestTheShortCutAgreesWithTheParser(t *testing.T) {
-	for _, text := range commonTexts {
-		if agree(t, text) != 1 {
+func TestTheFastPathAgreesWithTheParser(t *testing.T) {
+	for _, text := range plainTexts {
+		if agree(t, text, treetest.New(0)) != 1 {
 			t.Errorf("%q was not taken", text)
 		}
 	}
 	taken := 0
 	for seed := range uint64(100_000) {
 		d := treetest.New(seed)
-		text := treetest.Pick(d, commonTexts...)
+		text := treetest.Pick(d, plainTexts...)
 		at := d.IntN(len(text))
 		soup := d.Soup()
-		taken += agree(t, treetest.Pick(d, soup, "k: "+soup, text[:at]+soup[:min(len(soup), d.IntN(4))]+text[min(len(text), at+d.IntN(4)):]))
+		taken += agree(t, treetest.Pick(d, soup, "k: "+soup, text[:at]+soup[:min(len(soup), d.IntN(4))]+text[min(len(text), at+d.IntN(4)):]), d)
 	}
 	if taken < 5000 {
 		t.Errorf("only %d texts were taken, so little was compared", taken)
 	}
 }
 
-func FuzzShortCut(f *testing.F) {
-	for _, text := range commonTexts {
+func FuzzFastPath(f *testing.F) {
+	for _, text := range plainTexts {
 		f.Add(text)
 	}
-	f.Fuzz(func(t *testing.T, text string) { agree(t, text) })
+	f.Fuzz(func(t *testing.T, text string) { agree(t, text, treetest.New(0)) })
 }

@@ -33,12 +33,11 @@ func (w *writer) lookOf(n *node) look {
 	l, ok := w.looks[n]
 	if !ok {
 		models := []*node{n}
-		if l = w.lookOf(n.parent); len(n.entries) == 0 && n.parent != nil {
-			models = l.models(n.value.Kind(), n.entry().name())
+		l = w.lookOf(n.parent)
+		if len(n.entries) == 0 && n.parent != nil {
+			models = w.models(l, n.value.Kind(), n.entry().name())
 		}
-		if l = l.inside(models); w.looks == nil {
-			w.looks = map[*node]look{}
-		}
+		l = w.inside(l, models)
 		w.looks[n] = l
 	}
 	return l
@@ -46,31 +45,63 @@ func (w *writer) lookOf(n *node) look {
 
 // inside returns the look of entries like those of the models. What the models
 // do not show stays as it is one level up.
-func (l look) inside(models []*node) look {
-	l.peers = nil
-	var keys, texts quoting
-	for _, model := range models {
-		for i := range model.entries {
-			e := &model.entries[i]
-			if len(models) > 1 && i == nearby {
-				break
-			}
-			if l.peers = append(l.peers, e); e.key != nil && !e.merge {
-				keys.see(e.key.form)
-				l.tight = e.value.start == e.mark && !e.value.isEmpty()
-			}
-			if e.value.value.Kind() == tree.String {
-				texts.see(e.value.form)
-			}
+func (w *writer) inside(l look, models []*node) look {
+	var found survey
+	if len(models) == 1 {
+		found = w.surveyOf(models[0])
+	} else {
+		for _, model := range models {
+			found.add(model.entries[:min(nearby, len(model.entries))])
 		}
 	}
-	if keys.seen {
-		l.keyQuote, l.quote = keys.form, keys.form
+	l.peers = found.peers
+	if found.hasKeys {
+		l.tight = found.tight
 	}
-	if texts.seen {
-		l.quote = texts.form
+	if found.keys.seen {
+		l.keyQuote, l.quote = found.keys.form, found.keys.form
+	}
+	if found.texts.seen {
+		l.quote = found.texts.form
 	}
 	return l
+}
+
+// survey is what some entries show of how to write more of them.
+type survey struct {
+	// peers are the last of the entries.
+	peers          []*entry
+	keys, texts    quoting
+	hasKeys, tight bool
+}
+
+// surveyOf is cached, since one wide collection may be the model for many new ones.
+func (w *writer) surveyOf(model *node) survey {
+	found, ok := w.surveys[model]
+	if !ok {
+		found.add(model.entries)
+		if len(model.entries) > nearby {
+			w.surveys[model] = found
+		}
+	}
+	return found
+}
+
+func (s *survey) add(entries []entry) {
+	for i := range entries {
+		e := &entries[i]
+		if i >= len(entries)-nearby {
+			s.peers = append(s.peers, e)
+		}
+		if e.key != nil && !e.merge {
+			s.keys.see(e.key.form)
+			s.hasKeys = true
+			s.tight = e.value.start == e.mark && !e.value.isEmpty()
+		}
+		if e.value.value.Kind() == tree.String {
+			s.texts.see(e.value.form)
+		}
+	}
 }
 
 // quoting is the last kind of quotes seen, or plain once a scalar had none.
@@ -81,13 +112,17 @@ type quoting struct {
 
 func (q *quoting) see(f form) {
 	if (f == plain || f.isQuoted()) && (!q.seen || q.form != plain) {
-		q.seen, q.form = true, f
+		q.seen = true
+		q.form = f
 	}
 }
 
 // models returns the nearest neighbours that show how to write a list or a
 // mapping: those under the same key, or else any of that kind.
-func (l look) models(kind tree.Kind, key string) []*node {
+func (w *writer) models(l look, kind tree.Kind, key string) []*node {
+	if len(l.peers) > 0 && l.peers[0].value.parent == w.doc.root {
+		w.lookedAround = true
+	}
 	var same, other []*node
 	for _, e := range l.peers[max(0, len(l.peers)-nearby):] {
 		switch n := e.value; {
@@ -115,6 +150,7 @@ func (w *writer) habit() *habits {
 	if w.habits != nil {
 		return w.habits
 	}
+	w.lookedAround = true
 	mappings, lists, dashes := tally{}, tally{}, tally{}
 	if w.doc.root != nil {
 		w.doc.root.walk(func(n *node) {
@@ -132,7 +168,8 @@ func (w *writer) habit() *habits {
 		})
 	}
 	h := &habits{mapping: mappings.most(max(2, lists.most(2))), dash: dashes.most(2)}
-	if h.list = lists.most(0); len(lists) == 0 && h.mapping > 2 {
+	h.list = lists.most(0)
+	if len(lists) == 0 && h.mapping > 2 {
 		h.list = h.mapping
 	}
 	w.habits = h
@@ -161,17 +198,24 @@ func (t tally) most(otherwise int) int {
 
 // source returns the node that a parsed value of this document was read from.
 func (w *writer) source(value *tree.Node) *node {
+	if value.Line() == 0 {
+		return nil
+	}
 	if w.nodes == nil {
 		w.nodes = map[*tree.Node]*node{}
 		if w.doc.root != nil {
 			w.doc.root.walk(func(n *node) {
-				if n.form != alias {
+				if n.form != alias && (n.parent == nil || n.entry().key != n || n.anchored) {
 					w.nodes[n.value] = n
 				}
 			})
 		}
 	}
-	return w.nodes[value]
+	from := w.nodes[value]
+	if from != nil && (from.parent == nil || from.parent == w.doc.root) {
+		w.lookedAround = true
+	}
+	return from
 }
 
 // isFlat reports whether a collection reads well on one line: it holds no

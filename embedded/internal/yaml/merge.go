@@ -76,12 +76,14 @@ func (w *writer) alignMerged(n *node, want *tree.Node) []splice.Pair {
 	}
 	inherited, stays := map[string]*tree.Node{}, !wanted["<<"] && !own["<<"]
 	for _, merge := range brought {
-		if stays = stays && merge.Value != nil && canMerge(merge.Value); !stays {
+		stays = stays && merge.Value != nil && canMerge(merge.Value)
+		if !stays {
 			break
 		}
 		for _, source := range sources(merge.Value) {
 			for _, child := range source.All() {
-				if stays = stays && wanted[child.Key]; inherited[child.Key] == nil {
+				stays = stays && wanted[child.Key]
+				if inherited[child.Key] == nil {
 					inherited[child.Key] = child.Value
 				}
 			}
@@ -129,7 +131,7 @@ func writeOutAt(pairs []splice.Pair, merge int, old *tree.Node) []splice.Pair {
 // aliases stay, or nil if one of their anchors is gone.
 func (w *writer) mergedNow(n *node) *tree.Node {
 	if n.form == alias {
-		return w.anchored(n.target)
+		return w.aliased(n)
 	}
 	if n.value.Kind() != tree.List {
 		return n.value

@@ -22,8 +22,7 @@ func parse(text string) (*goyaml.Node, error) {
 	if at := strings.Index(text[:ContentStart(text)], "%YAML 1.2"); at >= 0 {
 		text = text[:at] + "%YAML 1.1" + text[at+len("%YAML 1.1"):] // It knows no other version.
 	}
-	masked := strings.Contains(text, splice.BOM) && !strings.Contains(text, standIn) &&
-		!strings.Contains(strings.ToLower(text), "fdd0")
+	masked := strings.Contains(text, splice.BOM) && !canSpell(text, standIn)
 	if masked {
 		text = strings.ReplaceAll(text, splice.BOM, standIn)
 	}
@@ -38,21 +37,21 @@ func parse(text string) (*goyaml.Node, error) {
 		return nil, err
 	}
 	if masked {
-		unmask(&doc)
+		restoreBOM(&doc)
 	}
 	return doc.Content[0], nil
 }
 
-func unmask(n *goyaml.Node) {
+func restoreBOM(n *goyaml.Node) {
 	n.Value = strings.ReplaceAll(n.Value, standIn, splice.BOM)
 	for _, child := range n.Content {
-		unmask(child)
+		restoreBOM(child)
 	}
 }
 
 // syntaxError words the parser's error for a document that starts after
-// linesBefore lines of the stream.
-func syntaxError(text string, linesBefore int, err error) error {
+// linesBefore lines of the stream. Masked is the text that the parser was given.
+func syntaxError(text, masked string, linesBefore int, err error) error {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, cause, _ := strings.Cut(rest, ": ")
@@ -62,17 +61,21 @@ func syntaxError(text string, linesBefore int, err error) error {
 	if strings.HasPrefix(message, "exceeded max depth") {
 		return problem.TooDeep()
 	}
-	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
+	ends := []int{0} // ends[i] is the offset after line i.
+	for line := range strings.Lines(strings.TrimSuffix(text, "\n")) {
+		ends = append(ends, ends[len(ends)-1]+len(line))
+	}
+	lines := len(ends) - 1
 	// The parser names the line where the enclosing collection starts, or one
 	// less. The fault is on the first line that draws the same error.
 	if len(text) < 1<<20 {
-		line = 1 + sort.Search(len(lines)-1, func(i int) bool {
-			_, again := parse(strings.Join(lines[:i+1], ""))
+		line = 1 + sort.Search(lines-1, func(i int) bool {
+			_, again := parse(masked[:ends[i+1]])
 			return again != nil && again.Error() == err.Error()
 		})
 	}
-	line = max(1, min(line, len(lines)))
-	source := strings.TrimRight(lines[line-1], "\r\n")
+	line = max(1, min(line, lines))
+	source := strings.TrimRight(text[ends[line-1]:ends[line]], "\r\n")
 	cause := problem.Plain(message)
 	if strings.Contains(splice.Indentation(source, 0), "\t") {
 		cause = problem.Plain("the line is indented with a tab, and YAML allows only spaces")

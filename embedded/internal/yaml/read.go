@@ -17,36 +17,12 @@ type reader struct {
 	text        string
 	pos         int
 	linesBefore int
-	// patch asks for comments in the tree, and refuses keys that are no scalars.
-	patch   bool
-	anchors map[*goyaml.Node]*node
+	anchors     map[*goyaml.Node]*node
+	// aliased counts the nodes that aliases stand for.
 	aliased int
+	blocks  []*node
+	nodes   nodeSupply
 	err     error
-	// All of a document's nodes and entries are allocated at once.
-	nodes   []node
-	entries []entry
-}
-
-func (r *reader) allocate(root *goyaml.Node) {
-	nodes, entries := count(root)
-	r.nodes, r.entries = make([]node, nodes), make([]entry, entries)
-}
-
-func count(y *goyaml.Node) (nodes, entries int) {
-	if nodes, entries = 1, len(y.Content); y.Kind == goyaml.MappingNode {
-		entries /= 2
-	}
-	for _, child := range y.Content {
-		n, e := count(child)
-		nodes, entries = nodes+n, entries+e
-	}
-	return nodes, entries
-}
-
-func cut[T any](spare *[]T, n int) []T {
-	part := (*spare)[:n:n]
-	*spare = (*spare)[n:]
-	return part
 }
 
 func (r *reader) fail(err error) {
@@ -61,7 +37,8 @@ func (r *reader) failAt(y *goyaml.Node, cause string) {
 
 // next skips to the next token and returns its first byte, or 0 at the end.
 func (r *reader) next() byte {
-	if r.pos = skipSpace(r.text, r.pos); r.pos == len(r.text) {
+	r.pos = skipSpace(r.text, r.pos)
+	if r.pos == len(r.text) {
 		return 0
 	}
 	return r.text[r.pos]
@@ -87,10 +64,14 @@ func (r *reader) column(pos int) int {
 }
 
 func (r *reader) node(y *goyaml.Node, parent *node, slot, depth int) *node {
-	n := &cut(&r.nodes, 1)[0]
-	n.parent, n.slot, n.anchor, n.refs = parent, slot, y.Anchor, y.Anchor != ""
+	n := r.nodes.next()
+	n.parent, n.slot = parent, slot
+	if y.Anchor != "" {
+		r.noteAnchor(n, y.Anchor)
+	}
 	if y.Kind == goyaml.MappingNode || y.Kind == goyaml.SequenceNode {
-		if depth++; depth > problem.MaxDepth {
+		depth++
+		if depth > problem.MaxDepth {
 			r.fail(problem.TooDeep())
 		}
 	}
@@ -107,7 +88,7 @@ func (r *reader) node(y *goyaml.Node, parent *node, slot, depth int) *node {
 	default:
 		r.collection(n, y, depth)
 	}
-	if n.anchor != "" {
+	if n.anchored {
 		r.anchors[y] = n
 	}
 	if r.pos > len(r.text) {
@@ -116,6 +97,14 @@ func (r *reader) node(y *goyaml.Node, parent *node, slot, depth int) *node {
 	}
 	n.end = r.pos
 	return n
+}
+
+func (r *reader) noteAnchor(n *node, name string) {
+	n.anchored, n.refs = true, true
+	if r.doc.anchors == nil {
+		r.doc.anchors = map[*node]string{}
+	}
+	r.doc.anchors[n] = name
 }
 
 // properties consumes the anchor and the tag. Those before a block mapping may
@@ -128,13 +117,16 @@ func (r *reader) properties(n *node, y *goyaml.Node) {
 		start := r.pos
 		switch {
 		case c == '&' && anchor:
-			r.pos, anchor = r.pos+1+len(y.Anchor), false
+			anchor = false
+			r.pos += 1 + len(y.Anchor)
 		case c == '!' && tag && (y.Style&goyaml.TaggedStyle != 0 || anchor || r.hasLoneTag(n, y)):
-			for tag = false; !endsToken(r.text, r.pos); {
+			tag = false
+			for !endsToken(r.text, r.pos) {
 				r.pos++
 			}
 		default:
-			if n.body = r.pos; y.Kind == goyaml.ScalarNode && y.Value == "" && y.Style&^goyaml.TaggedStyle == 0 {
+			n.body = r.pos
+			if y.Kind == goyaml.ScalarNode && y.Value == "" && y.Style&^goyaml.TaggedStyle == 0 {
 				n.body, r.pos = n.props, n.props
 			}
 			if !found {
@@ -142,8 +134,10 @@ func (r *reader) properties(n *node, y *goyaml.Node) {
 			}
 			return
 		}
-		if n.props = r.pos; !found {
-			n.start, found = start, true
+		n.props = r.pos
+		if !found {
+			found = true
+			n.start = start
 		}
 	}
 }
@@ -167,15 +161,22 @@ func (r *reader) hasLoneTag(n *node, y *goyaml.Node) bool {
 }
 
 func (r *reader) alias(n *node, y *goyaml.Node) {
-	n.form, n.refs, n.target = alias, true, r.anchors[y.Alias]
+	n.form = alias
+	n.refs = true
+	target := r.anchors[y.Alias]
 	r.pos += 1 + len(y.Value)
-	if n.target == nil {
+	if target == nil {
 		r.failAt(y, "an alias stands inside the value of its own anchor")
 		n.value = tree.NewNull()
 		return
 	}
-	n.value = n.target.value
-	if r.aliased += n.value.Size(); r.aliased > problem.MaxNodes {
+	if r.doc.targets == nil {
+		r.doc.targets = map[*node]*node{}
+	}
+	r.doc.targets[n] = target
+	n.value = target.value
+	r.aliased += n.value.Size()
+	if r.aliased > problem.MaxNodes {
 		r.fail(problem.TooManyNodes("aliases"))
 	}
 }
@@ -187,7 +188,8 @@ func (r *reader) collection(n *node, y *goyaml.Node, depth int) {
 	}
 	switch {
 	case y.Style&goyaml.FlowStyle == 0:
-		n.form, n.indent = block, r.column(r.pos)
+		n.form = block
+		n.indent = r.column(r.pos)
 	case kind == tree.Mapping && len(y.Content) > 0 && n.inFlow() &&
 		(r.next() != '{' || y.Line == y.Content[0].Line && y.Column == y.Content[0].Column):
 		n.form = pair
@@ -195,17 +197,21 @@ func (r *reader) collection(n *node, y *goyaml.Node, depth int) {
 		n.form = flow
 		r.pos++
 	}
-	n.entries = cut(&r.entries, len(y.Content)/width)
+	n.entries = make([]entry, len(y.Content)/width)
 	for i := range n.entries {
 		e := &n.entries[i]
 		r.next()
-		e.start, e.mark, e.comma = r.pos, -1, -1
+		*e = entry{start: r.pos, mark: -1, comma: -1}
 		if kind == tree.Mapping {
 			r.key(n, i, y.Content[2*i], depth)
 		} else if n.form == block && r.take('-', false) {
 			e.mark = r.pos
 		}
 		e.value = r.node(y.Content[i*width+width-1], n, i, depth)
+		if e.merge && !canMerge(e.value.value) {
+			r.failAt(y.Content[2*i], "the value of << is not a mapping or a list of mappings")
+		}
+		clear(y.Content[i*width : (i+1)*width]) // The parser's nodes take more memory than ours, so they go as ours come.
 		n.refs = n.refs || e.value.refs || e.key != nil && e.key.refs
 		if n.form == flow && r.take(',', true) {
 			e.comma = r.pos - 1
@@ -214,7 +220,7 @@ func (r *reader) collection(n *node, y *goyaml.Node, depth int) {
 	if n.form == flow && !r.take(']', true) && !r.take('}', true) {
 		r.failAt(y, "a flow collection is not closed")
 	}
-	n.value = tree.New(tree.Spec{Kind: kind, Tag: customTag(y), Line: r.linesBefore + y.Line, Children: r.children(n, y)})
+	n.value = tree.New(tree.Spec{Kind: kind, Tag: customTag(y), Line: r.linesBefore + y.Line, Children: r.children(n)})
 	if n.value.Depth() > problem.MaxDepth {
 		r.fail(problem.TooDeep())
 	}
@@ -237,7 +243,7 @@ func (r *reader) key(in *node, i int, y *goyaml.Node, depth int) {
 		}
 	}
 	if !e.key.value.Kind().IsScalar() && r.err == nil {
-		if r.patch {
+		if r.doc.options.Patch {
 			r.failAt(y, "a key is itself a list or a mapping")
 			r.err = problem.From(r.err).Hint("put quotes around a value that starts with {{, or set template: true to fill it in")
 		}
@@ -255,7 +261,8 @@ func nameOf(key *tree.Node) string {
 	}
 	names := make([]string, key.Len())
 	for i, child := range key.All() {
-		if names[i] = nameOf(child.Value); key.Kind() == tree.Mapping {
+		names[i] = nameOf(child.Value)
+		if key.Kind() == tree.Mapping {
 			names[i] = child.Key + ": " + names[i]
 		}
 	}
@@ -263,27 +270,30 @@ func nameOf(key *tree.Node) string {
 }
 
 // children returns what a collection holds, with merge keys resolved.
-func (r *reader) children(n *node, y *goyaml.Node) []tree.Child {
-	children := make([]tree.Child, len(n.entries))
-	merges := false
-	for i := range n.entries {
-		e := &n.entries[i]
-		children[i] = e.child()
-		if r.patch && r.err == nil {
+func (r *reader) children(n *node) []tree.Child {
+	if r.err != nil {
+		return nil
+	}
+	children := childrenOf(n.entries)
+	if r.doc.options.Patch {
+		for i, e := range n.entries {
 			if comments := commentsOf(r.text, e.value, commentsAbove); len(comments.Above) > 0 || comments.Beside != "" {
 				children[i].Value = e.value.value.WithComments(comments)
 			}
 		}
-		if e.merge && !canMerge(e.value.value) {
-			r.failAt(y.Content[2*i], "the value of << is not a mapping or a list of mappings")
-			return nil
-		}
-		merges = merges || e.merge
 	}
-	if !merges {
-		return children
+	if n.hasMergeKey() {
+		return resolveMerges(n.entries, children)
 	}
-	return resolveMerges(n.entries, children)
+	return children
+}
+
+func childrenOf(entries []entry) []tree.Child {
+	children := make([]tree.Child, len(entries))
+	for i := range entries {
+		children[i] = entries[i].child()
+	}
+	return children
 }
 
 func (e *entry) child() tree.Child {

@@ -13,9 +13,11 @@ import (
 func (r *reader) scalar(n *node, y *goyaml.Node) {
 	switch {
 	case y.Style&goyaml.SingleQuotedStyle != 0:
-		n.form, r.pos = single, quotedEnd(r.text, r.pos)
+		n.form = single
+		r.pos = quotedEnd(r.text, r.pos)
 	case y.Style&goyaml.DoubleQuotedStyle != 0:
-		n.form, r.pos = double, quotedEnd(r.text, r.pos)
+		n.form = double
+		r.pos = quotedEnd(r.text, r.pos)
 	case y.Style&goyaml.LiteralStyle != 0:
 		n.form = literal
 		r.blockScalar(n)
@@ -23,20 +25,24 @@ func (r *reader) scalar(n *node, y *goyaml.Node) {
 		n.form = folded
 		r.blockScalar(n)
 	default:
-		if r.pos = plainEnd(r.text, r.pos, y.Value); strings.HasPrefix(y.Value, splice.BOM) {
+		r.pos = plainEnd(r.text, r.pos, y.Value)
+		if strings.HasPrefix(y.Value, splice.BOM) {
 			r.failAt(y, "a byte order mark stands inside the document")
 		}
 	}
-	spec := tree.Spec{Kind: kindOf(y), Text: y.Value, Tag: customTag(y), Line: r.linesBefore + y.Line}
+	spec := tree.Spec{Kind: kindOf(y), Text: r.doc.unmask(y.Value, n.body, r.pos), Tag: customTag(y), Line: r.linesBefore + y.Line}
 	spec.Bare = n.form == plain && (y.Style&goyaml.TaggedStyle == 0 || spec.Tag != "")
 	n.value = tree.New(spec)
 }
 
 func kindOf(y *goyaml.Node) tree.Kind {
-	tag := y.Tag
-	if y.Style&goyaml.TaggedStyle != 0 && customTag(y) != "" {
+	if customTag(y) != "" {
 		return tree.String
 	}
+	return kindOfTag(y.Tag)
+}
+
+func kindOfTag(tag string) tree.Kind {
 	switch tag {
 	case "!!null":
 		return tree.Null
@@ -78,10 +84,16 @@ func quotedEnd(text string, start int) int {
 	if start >= len(text) {
 		return start + 1
 	}
-	if text[start] == '"' {
-		return splice.QuotedEnd(text, start)
+	return closingQuoteEnd(text, start+1, text[start])
+}
+
+// closingQuoteEnd returns the offset after the quote that closes the scalar in
+// which pos is, or one past the end of the text if there is none.
+func closingQuoteEnd(text string, pos int, quote byte) int {
+	if quote == '"' {
+		return splice.QuotedEnd(text, pos)
 	}
-	for pos := start + 1; ; pos++ {
+	for ; ; pos++ {
 		length := strings.IndexByte(text[pos:], '\'')
 		if length < 0 {
 			return len(text) + 1
@@ -113,29 +125,35 @@ func headerEnd(text string, start int) int {
 	return pos
 }
 
-func keepsBlankLines(text string, n *node) bool {
-	return strings.Contains(text[n.body:headerEnd(text, n.body)], "+")
+// keepsBlankLines reports whether the block scalar at start has the + indicator.
+func keepsBlankLines(text string, start int) bool {
+	return strings.Contains(text[start:headerEnd(text, start)], "+")
 }
 
-// blockScalar finds the indentation and the last line of a | or > scalar. It
-// ends before that line's break. Blank lines at the end are its own only with +.
 func (r *reader) blockScalar(n *node) {
-	text, outer := r.text, n.outerIndent()
-	r.doc.blocks = append(r.doc.blocks, n)
-	if r.pos >= len(text) {
+	r.blocks = append(r.blocks, n)
+	if r.pos >= len(r.text) {
 		r.pos++
 		return
 	}
-	r.pos = headerEnd(text, n.body)
-	if at := strings.IndexAny(text[n.body:r.pos], "123456789"); at >= 0 {
-		n.indent = outer + int(text[n.body+at]-'0')
+	r.pos, n.indent = blockScalarEnd(r.text, n.body, n.outerIndent())
+}
+
+// blockScalarEnd finds the end and the indentation of the | or > scalar at
+// start, in a collection at column outer. It ends before the break of its last
+// line. Blank lines at the end are its own only with +.
+func blockScalarEnd(text string, start, outer int) (last, indent int) {
+	last = headerEnd(text, start)
+	if at := strings.IndexAny(text[start:last], "123456789"); at >= 0 {
+		indent = outer + int(text[start+at]-'0')
 	}
-	keep, least := keepsBlankLines(text, n), outer+1
-	for line := parserLineEnd(text, r.pos); line < len(text); {
+	keep, least := keepsBlankLines(text, start), outer+1
+	for line := parserLineEnd(text, last); line < len(text); {
 		if strings.HasPrefix(text[line:], "\r\n") {
 			line++
 		}
-		if line += breakLen(text, line); line == len(text) {
+		line += breakLen(text, line)
+		if line == len(text) {
 			break
 		}
 		first := line
@@ -143,20 +161,22 @@ func (r *reader) blockScalar(n *node) {
 			first++
 		}
 		end := parserLineEnd(text, first)
-		if n.indent == 0 {
-			if least = max(least, first-line); first < end {
-				n.indent = least
+		if indent == 0 {
+			least = max(least, first-line)
+			if first < end {
+				indent = least
 			}
 		}
-		if first < end && first-line < n.indent {
+		if first < end && first-line < indent {
 			break
 		}
-		if first < end || n.indent > 0 && first-line > n.indent || keep && end < len(text) {
-			r.pos = end
+		if first < end || indent > 0 && first-line > indent || keep && end < len(text) {
+			last = end
 		}
 		line = end
 	}
-	if n.indent == 0 || r.pos < splice.LineEnd(text, n.body) {
-		n.indent = max(n.indent, least)
+	if indent == 0 || last < splice.LineEnd(text, start) {
+		indent = max(indent, least)
 	}
+	return last, indent
 }

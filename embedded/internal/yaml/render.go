@@ -19,7 +19,10 @@ type piece struct {
 	tail    *tail
 }
 
-func (p *piece) add(next piece) { p.lines, p.tail = append(p.lines, next.lines...), next.tail }
+func (p *piece) add(next piece) {
+	p.lines = append(p.lines, next.lines...)
+	p.tail = next.tail
+}
 
 // place is where a new value goes.
 type place struct {
@@ -33,9 +36,8 @@ type place struct {
 }
 
 // render spells a whole document in the manner of this one.
-func (d *document) render(value *tree.Node) string {
-	w := d.newWriter()
-	p := w.blockValue(value, place{root: true, replaces: d.root})
+func (w *writer) render(value *tree.Node) string {
+	p := w.blockValue(value, place{root: true, replaces: w.doc.root})
 	if p.head != "" {
 		p.head += "\n"
 	}
@@ -51,7 +53,7 @@ func (w *writer) modelsFor(value *tree.Node, at place) []*node {
 	if old := at.replaces; at.root && old != nil && len(old.entries) > 0 && old.value.Kind() == value.Kind() {
 		return []*node{old}
 	}
-	return at.look.models(value.Kind(), at.key)
+	return w.models(at.look, value.Kind(), at.key)
 }
 
 func (w *writer) blockValue(value *tree.Node, at place) piece {
@@ -67,13 +69,13 @@ func (w *writer) blockValue(value *tree.Node, at place) piece {
 	if allFlow && (fitsFlow(value, nested) || models[0].value == value.Origin()) {
 		return piece{head: w.flowValue(value, at)}
 	}
-	indent, inner := w.indentFor(value.Kind(), at, models), at.look.inside(models)
+	indent, inner := w.indentFor(value.Kind(), at, models), w.inside(at.look, models)
 	p := piece{head: w.spellTag(value.Tag())}
 	for _, child := range value.All() {
 		p.add(w.blockEntry(child, value.Kind(), indent, inner))
 	}
 	if first := p.lines[0][indent:]; at.dash && p.head == "" && first[0] != '#' {
-		p.head, p.lines, p.compact, p.column = strings.TrimSuffix(first, "\n"), p.lines[1:], true, indent
+		return piece{head: strings.TrimSuffix(first, "\n"), lines: p.lines[1:], compact: true, column: indent, tail: p.tail}
 	}
 	return p
 }
@@ -130,7 +132,8 @@ func (w *writer) blockEntry(child tree.Child, in tree.Kind, indent int, l look) 
 	} else if key := w.spellKey(child, from, l, false); len(key) <= longestKey {
 		lead = margin + key + ":"
 	} else {
-		p.lines, lead = append(p.lines, margin+"? "+key+"\n"), margin+":"
+		p.lines = append(p.lines, margin+"? "+key+"\n")
+		lead = margin + ":"
 	}
 	if moved, ok := w.movedText(from, child.Value, in, indent); ok && !given {
 		moved.lines[0] = lead + moved.lines[0]
@@ -148,7 +151,8 @@ func (w *writer) blockEntry(child tree.Child, in tree.Kind, indent int, l look) 
 		lead += gap + value.head
 	}
 	if value.compact && comments.Beside != "" {
-		p.lines, comments.Beside = append(p.lines, margin+strings.TrimSpace(comments.Beside)+"\n"), ""
+		p.lines = append(p.lines, margin+strings.TrimSpace(comments.Beside)+"\n")
+		comments.Beside = ""
 	}
 	p.lines = append(p.lines, lead+comments.Beside+"\n")
 	p.add(value)
@@ -165,7 +169,8 @@ func (w *writer) movedText(from *node, value *tree.Node, in tree.Kind, indent in
 	var p piece
 	shift := indent - from.parent.indent
 	if leaf := from.lastLeaf(); leaf.form.isBlockScalar() {
-		if p.tail = w.tailOf(leaf); p.tail.unended {
+		p.tail = w.tailOf(leaf)
+		if p.tail.unended {
 			return piece{}, false
 		}
 		p.tail.indent += shift
@@ -196,7 +201,7 @@ func (w *writer) flowValue(value *tree.Node, at place) string {
 		return text
 	}
 	models := w.modelsFor(value, at)
-	inner, padding := at.look.inside(models), ""
+	inner, padding := w.inside(at.look, models), ""
 	if len(models) > 0 {
 		if model := models[len(models)-1]; model.form == flow && w.text[model.body+1:model.entries[0].start] == " " {
 			padding = " "

@@ -21,8 +21,8 @@ func (w *writer) replace(n *node, want *tree.Node) {
 		p = w.blockValue(want, w.placeOf(n, false))
 	}
 	w.drop(n)
-	if n.anchor != "" && !p.compact {
-		p.head = strings.TrimSuffix("&"+n.anchor+" "+p.head, " ")
+	if n.anchored && !p.compact {
+		p.head = strings.TrimSuffix("&"+w.doc.anchors[n]+" "+p.head, " ")
 		w.found[n] = want
 	}
 	switch {
@@ -113,7 +113,8 @@ func (w *writer) replaceInBlock(n *node, p piece) {
 	if p.compact && !splice.AtLineEnd(text, splice.SkipBlanks(text, end)) {
 		// The comment is the item's, and the first entry may not even end on its line.
 		start = splice.BackOverBlanks(text, start)
-		lines, p.head = spaces(p.column)+p.head+"\n"+lines, ""
+		lines = spaces(p.column) + p.head + "\n" + lines
+		p.head = ""
 	}
 	if p.head == "" && n.entry().key == nil && text[end] != '#' && strings.Contains(text[end:splice.SkipBlanks(text, end)], "\t") {
 		end = splice.SkipBlanks(text, end) // The parser takes no tab after a dash.

@@ -19,7 +19,7 @@ func (w *writer) inline(value *tree.Node, at place, inFlow bool) string {
 	case tree.List, tree.Mapping:
 		text = bracket(value.Kind(), "")
 	case tree.String:
-		if staysBare(value) {
+		if staysBare(value) || value.Tag() == "" && w.staysTemplate(text, w.quoteModel(value, at), inFlow) {
 			return text
 		}
 		bare := value.Bare() && isString(text) || value.Tag() != ""
@@ -36,16 +36,21 @@ func (w *writer) inline(value *tree.Node, at place, inFlow bool) string {
 // quoteFor returns the quoting for a string: that of the string it replaces,
 // its own if it was read from this document, or else its neighbours'.
 func (w *writer) quoteFor(value *tree.Node, at place) form {
-	if old := at.replaces; old != nil && old.form != alias && old.value.Kind() == tree.String {
-		return old.form
-	}
-	if from := w.source(value.Origin()); from != nil {
-		return from.form
+	if model := w.quoteModel(value, at); model != nil {
+		return model.form
 	}
 	if suitsLiteral(value.Text()) {
 		return literal
 	}
 	return at.look.quote
+}
+
+// quoteModel returns the string that value replaces, or else the node that it was read from, or nil.
+func (w *writer) quoteModel(value *tree.Node, at place) *node {
+	if old := at.replaces; old != nil && old.form != alias && old.value.Kind() == tree.String {
+		return old
+	}
+	return w.source(value.Origin())
 }
 
 // spellKey spells a new key. From is the value's old node, if it was moved.
@@ -55,6 +60,9 @@ func (w *writer) spellKey(child tree.Child, from *node, l look, inFlow bool) str
 	}
 	quote := l.keyQuote
 	if from != nil && from.parent != nil && from.entry().key != nil && from.entry().name() == child.Key {
+		if w.staysTemplate(child.Key, from.entry().key, inFlow) {
+			return child.Key
+		}
 		quote = from.entry().key.form
 	}
 	return spellString(child.Key, quote, child.BareKey && child.Key != "<<", inFlow)
@@ -106,6 +114,7 @@ func canBePlain(text string, inFlow bool) bool {
 		strings.IndexByte("-?:", text[0]) >= 0 && endsToken(text, 1),
 		strings.HasSuffix(text, " ") || strings.HasSuffix(text, ":"),
 		strings.Contains(text, ": ") || strings.Contains(text, " #"),
+		strings.LastIndex(text, "{{") > strings.LastIndex(text, "}}"), // A }} later in the line would make a placeholder of it.
 		isMarker(text, "---") || isMarker(text, "..."):
 		return false
 	}

@@ -18,10 +18,11 @@ func Split(text string) []string {
 	content, directive := false, false
 	cut := func(pos int) {
 		if pos > start {
-			parts, start = append(parts, text[start:pos]), pos
+			parts = append(parts, text[start:pos])
+			start = pos
 		}
 	}
-	loneReturns := strings.Count(text, "\r") != strings.Count(text, "\r\n")
+	loneReturns := hasLoneReturn(text)
 	for pos := 0; pos < len(text); {
 		next := len(text)
 		if loneReturns {
@@ -57,6 +58,11 @@ func Split(text string) []string {
 	}
 	cut(len(text))
 	return parts
+}
+
+func hasLoneReturn(text string) bool {
+	returns := strings.Count(text, "\r")
+	return returns > 0 && returns != strings.Count(text, "\r\n")
 }
 
 func isMarker(line, marker string) bool {
@@ -128,7 +134,8 @@ func skipWhite(text string, pos int) int {
 // skipSpace skips blanks, line breaks and comments.
 func skipSpace(text string, pos int) int {
 	for {
-		if pos = skipWhite(text, pos); pos == len(text) || text[pos] != '#' {
+		pos = skipWhite(text, pos)
+		if pos == len(text) || text[pos] != '#' {
 			return pos
 		}
 		pos = parserLineEnd(text, pos)

@@ -14,9 +14,10 @@ import (
 // Stream is a YAML text. With several documents that are not empty its root
 // is the list of them, and with none it is null.
 type Stream struct {
-	text string
-	docs []*document // those that are not empty
-	root *tree.Node
+	text    string
+	docs    []*document // those that are not empty
+	root    *tree.Node
+	options Options
 }
 
 // Options adjust reading.
@@ -29,38 +30,43 @@ type Options struct {
 	LinesBefore int
 }
 
+// placeholders reports whether a {{ … }} within one line is text.
+func (o Options) placeholders() bool { return !o.Manifest && !o.Patch }
+
+// maxValues is how many values and keys a text may have, for an edit of it to fit in 4 GiB.
+const maxValues = 6_000_000
+
+// checkSize refuses a text with more values than that, before it is parsed.
+func checkSize(text string) error {
+	if len(text) <= maxValues {
+		return nil
+	}
+	values := 0
+	for _, part := range Split(text) {
+		values += 1 + skim(strings.TrimPrefix(part, splice.BOM), false).values
+	}
+	return splice.CheckValues(values, maxValues)
+}
+
 // Read parses text.
 func Read(text string, options Options) (*Stream, error) {
-	s := &Stream{text: text}
-	offset, lines := 0, options.LinesBefore
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
+	s := &Stream{text: text, options: options}
+	offset := 0
 	for _, part := range Split(text) {
-		doc := &document{text: strings.TrimPrefix(part, splice.BOM)}
+		doc := &document{text: strings.TrimPrefix(part, splice.BOM), options: options}
 		offset += len(part)
 		doc.offset = offset - len(doc.text)
-		if hasContent(doc.text) {
-			y := parseCommon(doc.text)
-			if y == nil {
-				var err error
-				if y, err = parse(doc.text); err != nil {
-					return nil, syntaxError(doc.text, lines, err)
-				}
-			}
-			r := reader{
-				doc: doc, text: doc.text, pos: ContentStart(doc.text), linesBefore: lines,
-				patch: options.Patch, anchors: map[*goyaml.Node]*node{},
-			}
-			r.allocate(y)
-			if doc.root = r.node(y, nil, 0, 0); r.err != nil {
-				return nil, r.err
-			}
+		if err := doc.read(); err != nil {
+			return nil, err
+		}
+		if doc.root != nil {
 			s.docs = append(s.docs, doc)
-		} else if !isPlainComments(doc.text) {
-			if _, err := parse(doc.text); err != nil && !errors.Is(err, io.EOF) {
-				return nil, syntaxError(doc.text, lines, err)
-			}
 		}
 		if offset < len(text) {
-			lines += strings.Count(part, "\n")
+			options.LinesBefore += strings.Count(part, "\n")
 		}
 	}
 	roots := make([]*tree.Node, len(s.docs))
@@ -69,6 +75,66 @@ func Read(text string, options Options) (*Stream, error) {
 	}
 	s.root = rootOf(roots)
 	return s, nil
+}
+
+// read gives the document its root, if it has content.
+func (d *document) read() (err error) {
+	if !hasContent(d.text) {
+		if isPlainComments(d.text) {
+			return nil
+		}
+		if _, err := parse(d.text); err != nil && !errors.Is(err, io.EOF) {
+			return syntaxError(d.text, d.text, d.options.LinesBefore, err)
+		}
+		return nil
+	}
+	if d.options.placeholders() {
+		d.placeholders = findPlaceholders(d.text)
+		if err := checkActions(d.text, d.placeholders, d.options.LinesBefore); err != nil {
+			return err
+		}
+	}
+	d.root, err = d.readSpan(span{0, len(d.text)}, d.options.LinesBefore)
+	return err
+}
+
+// readSpan reads whole lines of the document as if they were all of it.
+func (d *document) readSpan(s span, linesBefore int) (*node, error) {
+	var fast builder
+	if !d.options.Patch && len(d.placeholders) == 0 && takeFastPath(d.text[:s.end], s.start, linesBefore+1, &fast) {
+		d.blocks = append(d.blocks, fast.blocks...)
+		return fast.root, nil
+	}
+	return d.parseSpan(s, linesBefore)
+}
+
+// parseSpan is readSpan without the fast path.
+func (d *document) parseSpan(s span, linesBefore int) (*node, error) {
+	masked := d.text[:s.end]
+	if len(d.placeholders) > 0 {
+		masked = mask(masked, d.placeholders)
+	}
+	y, err := parse(masked[s.start:])
+	if err != nil {
+		if d.options.placeholders() {
+			if err := blameActions(d.text, masked, linesBefore); err != nil {
+				return nil, err
+			}
+		}
+		return nil, syntaxError(d.text[s.start:s.end], masked[s.start:], linesBefore, err)
+	}
+	r := reader{doc: d, text: masked, pos: s.start + ContentStart(masked[s.start:]), linesBefore: linesBefore, anchors: map[*goyaml.Node]*node{}}
+	root := r.node(y, nil, 0, 0)
+	d.blocks = append(d.blocks, r.blocks...)
+	return root, r.err
+}
+
+// Holds reports whether text is one document that the fast path reads as want.
+func (s *Stream) Holds(text string, want *tree.Node) bool {
+	if len(s.docs) != 1 || s.options.placeholders() && len(findPlaceholders(text)) > 0 {
+		return false
+	}
+	return takeFastPath(text, 0, 1, &matcher{next: want})
 }
 
 // isPlainComments reports whether a document with no content is sure to parse.
@@ -124,7 +190,7 @@ func (s *Stream) firstDocument(want *tree.Node) splice.Edit {
 	if start := splice.LineStart(s.text, splice.BackOverBlanks(s.text, end)); splice.SkipBlanks(s.text, start) == end {
 		end = start // Blanks on a last line would indent the first new one.
 	}
-	lines := (&document{}).render(want)
+	lines := (&document{}).newWriter().render(want)
 	if text != "" && end > 0 && splice.BreakBefore(s.text, end) == "" {
 		lines = "\n" + lines
 	}
@@ -136,7 +202,8 @@ func (s *Stream) documentEdits(pairs []splice.Pair) []splice.Edit {
 	afterKept := false
 	for i, kept := range splice.Kept(pairs, len(s.docs)) {
 		doc := s.docs[i]
-		if afterKept = afterKept || kept; kept {
+		if kept {
+			afterKept = true
 			continue
 		}
 		end := len(doc.text)
@@ -145,26 +212,33 @@ func (s *Stream) documentEdits(pairs []splice.Pair) []splice.Edit {
 		}
 		edits = append(edits, splice.Edit{Start: s.startOf(doc), End: doc.offset + end})
 	}
-	added := ""
+	byRoot := make(map[*tree.Node]*document, len(s.docs))
+	for _, doc := range s.docs {
+		byRoot[doc.root.value] = doc
+	}
+	model := s.docs[len(s.docs)-1].newWriter()
+	newline := splice.Newline(s.text, 0)
+	var pending []string // the text that goes before the next document that stays
 	insert := func(pos int) {
+		added := strings.Join(pending, "")
+		pending = nil
 		if pos == s.startOf(s.docs[0]) && !hasStartMarker(s.docs[0].text) {
 			added = strings.TrimPrefix(added, "---\n")
 		}
-		edits = append(edits, splice.Edit{Start: pos, End: pos, Text: withNewline(added, splice.Newline(s.text, 0))})
-		added = ""
+		edits = append(edits, splice.Edit{Start: pos, End: pos, Text: withNewline(added, newline)})
 	}
 	end := s.startOf(s.docs[0])
 	for i, pair := range pairs {
 		if pair.Old < 0 {
-			added += s.newDocument(pair.Child)
+			pending = append(pending, newDocument(pair.Child.Value, byRoot[pair.Child.Origin()], model))
 			continue
 		}
 		doc := s.docs[pair.Old]
-		if newNeighbour := i > 0 && (added != "" || pairs[i-1].Old != pair.Old-1); newNeighbour {
+		if newNeighbour := i > 0 && (pending != nil || pairs[i-1].Old != pair.Old-1); newNeighbour {
 			if hasDirective(doc.text) {
-				added += "...\n"
+				pending = append(pending, "...\n")
 			} else if !hasStartMarker(doc.text) {
-				added += "---\n"
+				pending = append(pending, "---\n")
 			}
 		}
 		insert(s.startOf(doc))
@@ -184,21 +258,19 @@ func (s *Stream) startOf(doc *document) int {
 	return doc.offset
 }
 
-// newDocument spells a document with its ---. One that was moved keeps its text.
-func (s *Stream) newDocument(child tree.Child) string {
-	for _, doc := range s.docs {
-		if doc.root.value != child.Origin() || hasDirective(doc.text) {
-			continue
-		}
-		moved := *doc
-		moved.offset = 0
-		text, _ := splice.Apply(doc.text, moved.edits(child.Value, true))
-		if !hasStartMarker(text) {
-			text = "---\n" + text
-		}
-		return withLineFeeds(text)
+// newDocument spells a document with its ---, in the manner of the model's. One
+// that was moved from another place in the stream keeps its text.
+func newDocument(value *tree.Node, from *document, model *writer) string {
+	if from == nil || hasDirective(from.text) {
+		return "---\n" + model.render(value)
 	}
-	return "---\n" + s.docs[len(s.docs)-1].render(child.Value)
+	moved := *from
+	moved.offset = 0
+	text, _ := splice.Apply(from.text, moved.edits(value, true)) // The final comparison notices a failure.
+	if !hasStartMarker(text) {
+		text = "---\n" + text
+	}
+	return withLineFeeds(text)
 }
 
 func hasDirective(text string) bool { return strings.HasPrefix(text[skipSpace(text, 0):], "%") }

@@ -11,6 +11,9 @@ import (
 // spliceString changes a quoted or block string where it differs from want,
 // and keeps its style. It reports false if that style cannot hold want.
 func (w *writer) spliceString(n *node, want string) bool {
+	if n.form.isQuoted() && len(w.doc.placeholdersIn(n.body, n.end)) > 0 {
+		return w.requote(n, want)
+	}
 	switch n.form {
 	case literal, folded:
 		return w.spliceBlock(n, want)
@@ -57,7 +60,8 @@ func (w *writer) foldBreaks(n *node, text string) string {
 	}
 	margin := spaces(n.indent)
 	if n.form == single {
-		if margin = splice.Indentation(w.text, n.end-1); len(margin) <= n.outerIndent() {
+		margin = splice.Indentation(w.text, n.end-1)
+		if len(margin) <= n.outerIndent() {
 			margin = spaces(n.outerIndent() + 2)
 		}
 	}
@@ -68,7 +72,8 @@ func (w *writer) foldBreaks(n *node, text string) string {
 			out.WriteByte(text[i])
 			continue
 		}
-		if out.WriteString(newline); !strings.HasPrefix(text[i+1:], "\n") {
+		out.WriteString(newline)
+		if !strings.HasPrefix(text[i+1:], "\n") {
 			out.WriteString(newline + margin)
 		}
 	}
@@ -112,20 +117,23 @@ func doubleEscapes(source, _ string) []splice.Escape {
 			if escaped {
 				pos++
 			}
-			e.End, e.Fragile = skipWhite(source, pos), true
+			e.End = skipWhite(source, pos)
+			e.Fragile = true
 			breaks := strings.Count(withLineFeeds(source[pos:e.End]), "\n")
 			if breaks == 0 {
 				pos = e.End
 				continue
 			}
-			if e.Len = breaks - 1; e.Len == 0 && !escaped {
+			e.Len = breaks - 1
+			if e.Len == 0 && !escaped {
 				e.Len = 1 // A single break reads as a space.
 			}
 		default:
 			pos++
 			continue
 		}
-		escapes, pos = append(escapes, e), e.End
+		escapes = append(escapes, e)
+		pos = e.End
 	}
 	return escapes
 }

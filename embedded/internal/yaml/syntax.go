@@ -1,12 +1,14 @@
 // Package yaml reads YAML into a tree and writes changes back as edits.
 //
-// The real parser decides the structure, or for the plainest documents a short
-// cut that gives the same nodes. The reader walks the source beside those only
-// to divide the bytes among them. The parser's own positions are not used for
-// that: they give no ends, count code points, and mislead for empty values.
+// The real parser decides the structure, and the reader walks the source beside
+// its nodes only to divide the bytes among them. The parser's own positions are
+// not used for that: they give no ends, count code points, and mislead for
+// empty values. For the plainest documents a fast path does the work of both.
 package yaml
 
 import (
+	"slices"
+
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
@@ -42,12 +44,11 @@ type node struct {
 	indent int
 	form   form
 	// refs means that the node or one below it has an anchor or is an alias.
-	refs    bool
-	anchor  string
-	target  *node // of an alias
-	parent  *node
-	slot    int // the index of its entry in the parent
-	entries []entry
+	refs     bool
+	anchored bool
+	parent   *node
+	slot     int // the index of its entry in the parent
+	entries  []entry
 }
 
 // entry is a key with its value, or a list's item.
@@ -70,6 +71,10 @@ func (e *entry) name() string {
 }
 
 func (n *node) entry() *entry { return &n.parent.entries[n.slot] }
+
+func (n *node) hasMergeKey() bool {
+	return slices.ContainsFunc(n.entries, func(e entry) bool { return e.merge })
+}
 
 func (n *node) isEmpty() bool { return n.form == plain && n.body == n.end }
 
@@ -100,7 +105,8 @@ func (n *node) walk(visit func(*node)) {
 func (n *node) lastLeaf() *node {
 	for n.form == block {
 		last := &n.entries[len(n.entries)-1]
-		if n = last.value; last.mark < 0 {
+		n = last.value
+		if last.mark < 0 {
 			n = last.key
 		}
 	}
@@ -109,10 +115,17 @@ func (n *node) lastLeaf() *node {
 
 // document is one document of a stream, with its markers and comments.
 type document struct {
-	text   string
-	offset int   // of text in the stream
-	root   *node // nil if there are only comments
+	text    string
+	offset  int   // of text in the stream
+	root    *node // nil if there are only comments
+	options Options
+	// blocks are the block scalars.
 	blocks []*node
+	// anchors holds the names of the anchored nodes, and targets what each alias stands for.
+	anchors map[*node]string
+	targets map[*node]*node
+	// placeholders are those that were masked for the parser.
+	placeholders []span
 }
 
 // lastLine returns the start of the line after an entry of a block collection.

@@ -19,10 +19,13 @@ type writer struct {
 	// pass finds that they do. Nil means that the anchor is gone.
 	anchors, found map[*node]*tree.Node
 	// gone holds the block scalars that are removed or written anew.
-	gone   map[*node]bool
-	looks  map[*node]look
-	nodes  map[*tree.Node]*node
-	habits *habits
+	gone    map[*node]bool
+	looks   map[*node]look
+	surveys map[*node]survey
+	nodes   map[*tree.Node]*node
+	habits  *habits
+	// lookedAround means that the edits depend on more than the top-level entries that they are in.
+	lookedAround bool
 }
 
 // edit is a change, and the block scalar that its text ends in, if any.
@@ -32,7 +35,7 @@ type edit struct {
 }
 
 func (d *document) newWriter() *writer {
-	w := &writer{doc: d, text: d.text}
+	w := &writer{doc: d, text: d.text, looks: map[*node]look{}, surveys: map[*node]survey{}}
 	if splice.BreakBefore(d.text, len(d.text)) == "" {
 		w.text += splice.Newline(d.text, len(d.text))
 	}
@@ -42,23 +45,32 @@ func (d *document) newWriter() *writer {
 // edits returns what makes the document hold want, with offsets in the stream.
 // If another document is to follow, this one gets its last line break.
 func (d *document) edits(want *tree.Node, followed bool) []splice.Edit {
-	w := d.newWriter()
-	// An alias is written out when its anchor changes, which may remove further
-	// anchors, so the walk repeats until it finds what it assumed.
-	for range 100 {
-		w.edits, w.found, w.gone = nil, map[*node]*tree.Node{}, map[*node]bool{}
-		w.value(d.root, want)
-		if maps.EqualFunc(w.anchors, w.found, same) {
-			break
-		}
-		w.anchors = w.found
-	}
-	edits := d.mendTabs(w.finish(followed))
+	return d.inStream(d.mendTabs(d.newWriter().editsFor(want, followed)))
+}
+
+// inStream turns the offsets of edits from the document's into the stream's.
+func (d *document) inStream(edits []splice.Edit) []splice.Edit {
 	for i := range edits {
 		edits[i].Start += d.offset
 		edits[i].End += d.offset
 	}
 	return edits
+}
+
+func (w *writer) editsFor(want *tree.Node, followed bool) []splice.Edit {
+	// An alias is written out when its anchor changes, which may remove further
+	// anchors, so the walk repeats until it finds what it assumed.
+	for range 100 {
+		w.edits = nil
+		w.found = map[*node]*tree.Node{}
+		w.gone = map[*node]bool{}
+		w.value(w.doc.root, want)
+		if maps.EqualFunc(w.anchors, w.found, same) {
+			break
+		}
+		w.anchors = w.found
+	}
+	return w.finish(followed)
 }
 
 // put adds an edit, whose text has line feeds for line breaks.
@@ -77,18 +89,19 @@ func withLineFeeds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-// anchored returns what the anchor at n holds after the edits, or nil if it is gone.
-func (w *writer) anchored(n *node) *tree.Node {
-	if now, changed := w.anchors[n]; changed {
+// aliased returns what the anchor of an alias holds after the edits, or nil if it is gone.
+func (w *writer) aliased(n *node) *tree.Node {
+	target := w.doc.targets[n]
+	if now, changed := w.anchors[target]; changed {
 		return now
 	}
-	return n.value
+	return target.value
 }
 
 // drop notes that the source of n is removed.
 func (w *writer) drop(n *node) {
 	n.walk(func(below *node) {
-		if below.anchor != "" {
+		if below.anchored {
 			w.found[below] = nil
 		}
 		if below.form.isBlockScalar() {
@@ -100,7 +113,7 @@ func (w *writer) drop(n *node) {
 // value makes n hold want.
 func (w *writer) value(n *node, want *tree.Node) {
 	if n.form == alias {
-		if !same(w.anchored(n.target), want) {
+		if !same(w.aliased(n), want) {
 			w.replace(n, want)
 		}
 		return
@@ -111,7 +124,7 @@ func (w *writer) value(n *node, want *tree.Node) {
 		}
 		return
 	}
-	if n.anchor != "" {
+	if n.anchored {
 		w.found[n] = want
 	}
 	switch {
@@ -130,7 +143,7 @@ func (w *writer) collection(n *node, want *tree.Node) {
 		return
 	}
 	var pairs []splice.Pair
-	if slices.ContainsFunc(n.entries, func(e entry) bool { return e.merge }) {
+	if n.hasMergeKey() {
 		pairs = w.alignMerged(n, want)
 	} else {
 		pairs = splice.AlignFunc(n.value, want, alike)
@@ -145,7 +158,8 @@ func (w *writer) collection(n *node, want *tree.Node) {
 	kept := splice.Kept(pairs, len(n.entries))
 	for i := range n.entries {
 		if e := &n.entries[i]; !kept[i] {
-			if w.drop(e.value); e.key != nil {
+			w.drop(e.value)
+			if e.key != nil {
 				w.drop(e.key)
 			}
 		}
@@ -171,7 +185,8 @@ func (w *writer) blockEntries(n *node, pairs []splice.Pair, kept []bool) {
 	for i := 0; i <= len(pairs); i++ {
 		next := len(n.entries)
 		if i < len(pairs) {
-			if next = pairs[i].Old; next < 0 {
+			next = pairs[i].Old
+			if next < 0 {
 				added.add(w.blockEntry(pairs[i].Child, n.value.Kind(), n.indent, w.lookOf(n)))
 				continue
 			}
@@ -182,7 +197,8 @@ func (w *writer) blockEntries(n *node, pairs []splice.Pair, kept []bool) {
 		if i < len(pairs) && kept[next] {
 			w.keptEntry(&n.entries[next], pairs[i].Child.Value)
 		}
-		added, done = piece{}, next+1
+		added = piece{}
+		done = next + 1
 	}
 }
 

@@ -8,11 +8,10 @@ import (
 
 // flowEntries edits a flow collection. Reshaped means that entries come or go.
 func (w *writer) flowEntries(n *node, pairs []splice.Pair, reshaped bool) {
-	slots := make([]splice.Slot, len(pairs))
 	// open holds the ends of entries like "a:" and "!tag", which need a blank before a comma.
 	open := map[int]bool{}
-	for i, pair := range pairs {
-		if slots[i].Old = pair.Old; pair.Old < 0 {
+	for _, pair := range pairs {
+		if pair.Old < 0 {
 			continue
 		}
 		e, before := &n.entries[pair.Old], len(w.edits)
@@ -21,7 +20,9 @@ func (w *writer) flowEntries(n *node, pairs []splice.Pair, reshaped bool) {
 		if !reshaped || len(w.edits) > before && w.edits[len(w.edits)-1].End >= last.end {
 			continue
 		}
-		open[last.end] = last.isEmpty()
+		if last.isEmpty() {
+			open[last.end] = true
+		}
 		if text := last.value.Text(); last.form == plain && endsOpen(text) {
 			w.put(last.body, last.end, spellString(text, double, false, true), nil)
 		}
@@ -29,8 +30,9 @@ func (w *writer) flowEntries(n *node, pairs []splice.Pair, reshaped bool) {
 	if !reshaped {
 		return
 	}
-	brackets := w.brackets(n)
+	brackets, slots := w.brackets(n), make([]splice.Slot, len(pairs))
 	for i, pair := range pairs {
+		slots[i].Old = pair.Old
 		if pair.Old >= 0 {
 			continue
 		}
@@ -46,7 +48,8 @@ func (w *writer) flowEntries(n *node, pairs []splice.Pair, reshaped bool) {
 	}
 	for _, change := range brackets.Edits(slots) {
 		if open[change.Start] {
-			change.Text, open[change.Start] = " "+change.Text, false
+			change.Text = " " + change.Text
+			open[change.Start] = false
 		}
 		if strings.HasPrefix(w.text[change.End:], "#") && !splice.StartsLine(w.text, change.End) {
 			change.Text += " " // After a comma a comment needs no blank, but after a word it does.
@@ -74,8 +77,9 @@ func (e *entry) lastInFlow() *node {
 
 func (w *writer) brackets(n *node) *splice.Brackets {
 	b := &splice.Brackets{Text: w.text, Open: n.body + 1, Close: n.end - 1, LineComment: "#", Gap: w.lookOf(n).gap()}
-	for _, e := range n.entries {
-		b.Items = append(b.Items, splice.Item{Start: e.start, End: e.value.end, Comma: e.comma})
+	b.Items = make([]splice.Item, len(n.entries))
+	for i, e := range n.entries {
+		b.Items[i] = splice.Item{Start: e.start, End: e.value.end, Comma: e.comma}
 	}
 	return b
 }

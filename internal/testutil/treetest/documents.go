@@ -20,6 +20,25 @@ func (d Generator) YAML(aliases bool) string {
 	return d.saved(Pick(d, "", "", "# head\n", "---\n", "# head\n\n--- # start\n") + a.block(d.OneIn(4), 0, 3))
 }
 
+// Resource is YAML for a manifest, with its top-level keys in any order.
+func (d Generator) Resource(aliases bool) string {
+	a := author{Generator: d, aliases: aliases}
+	keys := []string{"apiVersion", "kind", "metadata", "spec", "data", "status"}
+	text := Pick(d, "", "# head\n", "---\n")
+	for _, i := range d.Perm(len(keys)) {
+		text += Pick(d, "", "", "", "\n", "# above\n") + keys[i] + ":"
+		switch keys[i] {
+		case "apiVersion", "kind":
+			text += Pick(d, " K\n", " K\n", " 'K'\n")
+		case "metadata":
+			text += "\n  name: a\n" + a.block(false, 2, 2)
+		default:
+			text += a.value(false, 0, 3)
+		}
+	}
+	return d.saved(text)
+}
+
 func (d Generator) saved(text string) string {
 	if d.OneIn(5) {
 		text = strings.TrimSuffix(text, "\n")
@@ -186,7 +205,7 @@ func (d Generator) Soup() string {
 	for range 2 + d.IntN(14) {
 		text.WriteString(Pick(d, "a", "b", "c: ", "d:", "1", "\n", "\n", "\n", "\n ", "\n  ", "\n  ", " ", " ", "- ", "- ", "-", ": ", ":", "? ", "[", "]",
 			"{", "}", ",", ", ", " # c", "\n# c\n", "&x ", "*x ", "<<: ", "!t ", "! ", "!!str ", "|\n  t", "|+\n", ">-\n   t", "|1\n  t", "'q'", `"q"`, "'q\n r'",
-			"\n---", "\n...\n", "\t", "\r\n", "[a]", "{a: 1}"))
+			"\n---", "\n...\n", "\t", "\r\n", "[a]", "{a: 1}", "{{ a }}"))
 	}
 	return text.String()
 }

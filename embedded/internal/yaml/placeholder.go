@@ -1,0 +1,202 @@
+package yaml
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+// An embedded document is often a template that another program fills in, so a
+// {{ … }} within one line is text. The parser would take some of those for
+// syntax. It gets a text in which they are masked by plain words of the same
+// length, and the reader puts them back into the values.
+
+// maskStart starts a mask. It is a noncharacter, and shorter than {{}}.
+const maskStart = "\uFDD1"
+
+// braceFinder finds the ends of placeholders, from the start of a text onwards.
+type braceFinder struct {
+	text string
+	// closer and lineEnd are the next }} and the next line break. They are kept,
+	// so that a long line is searched once.
+	closer, lineEnd int
+}
+
+// endOf returns the end of the placeholder that starts at pos, or 0. A nil
+// finder finds none.
+func (f *braceFinder) endOf(pos int) int {
+	if f == nil || !strings.HasPrefix(f.text[pos:], "{{") {
+		return 0
+	}
+	if f.lineEnd <= pos {
+		f.lineEnd = splice.LineEnd(f.text, pos)
+	}
+	if f.closer <= pos {
+		f.closer = f.lineEnd
+		if length := strings.Index(f.text[pos:f.lineEnd], "}}"); length >= 0 {
+			f.closer = pos + length
+		}
+	}
+	switch {
+	case f.closer == f.lineEnd:
+		return 0
+	case f.text[pos+2] == '{' && strings.HasPrefix(f.text[f.closer:], "}}}"):
+		return f.closer + len("}}}")
+	}
+	return f.closer + len("}}")
+}
+
+// findPlaceholders returns the placeholders of a document that need a mask.
+func findPlaceholders(text string) []span {
+	if !strings.Contains(text, "{{") || canSpell(text, maskStart) {
+		return nil
+	}
+	return skim(text, true).placeholders
+}
+
+// canSpell reports whether text may hold a character, as it is or as an escape.
+func canSpell(text, char string) bool {
+	code := strings.Trim(strconv.QuoteToASCII(char), `"\u`)
+	return strings.Contains(text, char) || strings.Contains(text, `\`) && strings.Contains(strings.ToLower(text), code)
+}
+
+func mask(text string, placeholders []span) string {
+	edits := make([]splice.Edit, len(placeholders))
+	for i, p := range placeholders {
+		edits[i] = splice.Edit{Start: p.start, End: p.end, Text: maskStart + strings.Repeat("_", p.end-p.start-len(maskStart))}
+	}
+	masked, _ := splice.Apply(text, edits) // Placeholders do not overlap.
+	return masked
+}
+
+// placeholdersIn returns the masked placeholders between two offsets.
+func (d *document) placeholdersIn(start, end int) []span {
+	from := func(pos int) int {
+		i, _ := slices.BinarySearchFunc(d.placeholders, pos, func(p span, pos int) int { return p.start - pos })
+		return i
+	}
+	return d.placeholders[from(start):from(end)]
+}
+
+// unmask puts the placeholders back into the value of the scalar between two offsets.
+func (d *document) unmask(value string, start, end int) string {
+	placeholders := d.placeholdersIn(start, end)
+	if len(placeholders) == 0 {
+		return value
+	}
+	var out strings.Builder
+	for _, p := range placeholders {
+		at := strings.Index(value, maskStart)
+		if at < 0 || len(value) < at+p.end-p.start {
+			break
+		}
+		out.WriteString(value[:at])
+		out.WriteString(d.text[p.start:p.end])
+		value = value[at+p.end-p.start:]
+	}
+	return out.String() + value
+}
+
+// action matches a line that is only a template's action, such as {{ if .x }},
+// or that prints whole lines. What the document holds then depends on the
+// template's input.
+var action = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\{\{[-~]?\s*(?:(?:if|else|end|range|with|define|block|template|include|break|continue)\b|` +
+		`[/#^]|\$\w+\s*:?=|.*\b(?:toYaml|n?indent)\b).*\}\}\s*(?:#.*)?$`)
+})
+
+// checkActions refuses a document in which a line that is only an action starts a value.
+func checkActions(text string, placeholders []span, linesBefore int) error {
+	for _, p := range placeholders {
+		if !splice.StartsLine(text, p.start) {
+			continue
+		}
+		if line := text[p.start:splice.LineEnd(text, p.start)]; action().MatchString(line) && !strings.Contains(line, "}}: ") {
+			return actionError(text, p.start, linesBefore)
+		}
+	}
+	return nil
+}
+
+// blameActions explains why a document does not parse, if it does without the
+// lines that are only a placeholder. Otherwise it returns nil.
+func blameActions(text, masked string, linesBefore int) error {
+	var edits []splice.Edit
+	for pos := 0; pos < len(text); pos = splice.NextLine(text, pos) {
+		start, end := splice.SkipBlanks(text, pos), splice.LineEnd(text, pos)
+		if line := strings.TrimSpace(text[start:end]); strings.HasPrefix(line, "{{") && strings.HasSuffix(line, "}}") && !strings.Contains(line, "}}: ") {
+			edits = append(edits, splice.Edit{Start: start, End: end})
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	without, _ := splice.Apply(masked, edits) // Lines do not overlap.
+	if _, err := parse(without); err != nil {
+		return nil
+	}
+	return actionError(text, edits[0].Start, linesBefore)
+}
+
+func actionError(text string, pos, linesBefore int) error {
+	line := strings.TrimSpace(text[pos:splice.LineEnd(text, pos)])
+	return problem.AtLine("YAML", linesBefore+splice.LineNumber(text, pos), problem.Plain("the line is only a template's action")).
+		Hint("%s", problem.Either("the line reads: "+problem.Shorten(line), "")).
+		Hint("edit a template as text, with type: diff or with replace")
+}
+
+// staysTemplate reports whether text can stand without quotes where the plain
+// scalar model does only because placeholders are text.
+func (w *writer) staysTemplate(text string, model *node, inFlow bool) bool {
+	if model == nil || model.form != plain || len(w.doc.placeholdersIn(model.body, model.end)) == 0 || !isPrintable(text) {
+		return false
+	}
+	words := replacePlaceholders(text, func(outside string) string { return outside }, func(string) string { return "x" })
+	return words != text && canBePlain(words, inFlow)
+}
+
+// requote changes a quoted string whose placeholders hold its kind of quotes.
+// Those stay without escapes, as the template needs them.
+func (w *writer) requote(n *node, want string) bool {
+	quote, escape := `"`, escapeDouble
+	if n.form == single {
+		quote, escape = "'", escapeSingle
+	}
+	if !isPrintable(want) || n.form == single && strings.Contains(want, "\n") {
+		return false
+	}
+	source := quote + replacePlaceholders(want, escape, func(placeholder string) string {
+		if strings.Contains(placeholder, quote) {
+			return placeholder
+		}
+		return escape(placeholder)
+	}) + quote
+	list := "- " + source
+	if n.inFlow() {
+		list = "[" + source + "]"
+	}
+	if again, err := Read(list, Options{}); err != nil || again.root.Len() != 1 || again.root.Child(0).Value.Text() != want {
+		return false
+	}
+	w.put(n.body, n.end, source, nil)
+	return true
+}
+
+// replacePlaceholders passes the placeholders of text through inside, and the rest through outside.
+func replacePlaceholders(text string, outside, inside func(string) string) string {
+	var out strings.Builder
+	finder, done := braceFinder{text: text}, 0
+	for pos := 0; pos < len(text); pos++ {
+		if end := finder.endOf(pos); end > 0 {
+			out.WriteString(outside(text[done:pos]) + inside(text[pos:end]))
+			done = end
+			pos = end - 1
+		}
+	}
+	return out.String() + outside(text[done:])
+}
