@@ -43,8 +43,10 @@ test:
 	@test "$$INLAY_TEST_IMAGE" = 1 || echo "INLAY_TEST_IMAGE is not 1: the tests that build the image are skipped"
 	$(WITH_BIN) go test -count=1 -timeout=30m ./...
 
+# One package has code that only Windows compiles.
 lint:
 	golangci-lint run ./...
+	GOOS=windows golangci-lint run ./internal/manifest
 
 bench: bin/inlay bin/kustomize bin/yq
 	$(WITH_BIN) go run ./tools/bench bin/inlay
