@@ -65,7 +65,14 @@ func isDate(text string) bool {
 // Alike reports whether a scalar may stand for an equal one. Integers and floats
 // are two types in TOML, and a program that wants one may refuse the other.
 func (*Document) Alike(have, want *tree.Node) bool {
-	return have.Kind() != tree.Number || have.Text() == want.Text() || isFloat(have.Text()) == isFloat(want.Text())
+	if have.Kind() != tree.Number || have.Text() == want.Text() {
+		return true
+	}
+	if !isFloat(have.Text()) {
+		return !isFloat(want.Text())
+	}
+	sameSign := strings.HasPrefix(have.Text(), "-") == strings.HasPrefix(want.Text(), "-") // 0.0 and -0.0 are two floats.
+	return isFloat(want.Text()) && sameSign
 }
 
 // isFloat reports whether a number is written as a float.
