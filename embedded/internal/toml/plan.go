@@ -54,7 +54,8 @@ func (w *writer) editSections() {
 				start = before.end() // What lies between two parts of it is its own.
 			}
 			edit := w.normalized.Insert(start, strings.Join(append(above, beneath...), gap))
-			if edit.End = s.end(); start < s.top && edit.Text != "" && len(w.above[whole.first]) > 0 {
+			edit.End = s.end()
+			if start < s.top && edit.Text != "" && len(w.above[whole.first]) > 0 {
 				edit.Text = w.withLineEnds(gap, start) + edit.Text
 			}
 			w.edits = append(w.edits, edit)
@@ -84,7 +85,8 @@ func (w *writer) editPairs(s *section) bool {
 			stays = true
 		}
 		if added := w.after[p]; len(added) > 0 {
-			w.edits, stays = append(w.edits, w.normalized.Insert(p.end, asLines(splice.Indentation(w.normalized.Text, p.start), added))), true
+			w.edits = append(w.edits, w.normalized.Insert(p.end, asLines(splice.Indentation(w.normalized.Text, p.start), added)))
+			stays = true
 		}
 	}
 	text, pos := strings.Join(w.only[&s.body], ""), s.below
@@ -95,7 +97,8 @@ func (w *writer) editPairs(s *section) bool {
 	case len(w.sections) == 1:
 		pos = w.bottom(0)
 	default:
-		if pos = w.sections[1].top; w.habits.spaced {
+		pos = w.sections[1].top
+		if w.habits.spaced {
 			text += "\n"
 		}
 	}

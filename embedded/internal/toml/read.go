@@ -24,7 +24,8 @@ type reader struct {
 
 // Read parses text.
 func Read(text string) (*Document, error) {
-	normalized, first := lines.Normalize(text), &section{}
+	normalized := lines.Normalize(text)
+	first := &section{}
 	first.table = &node{form: headed, line: 1, depth: 1, body: &first.body, section: first, first: first, last: first}
 	r := reader{Document: &Document{normalized: normalized, root: first.table, sections: []*section{first}}, text: normalized.Text}
 	r.parser.Reset([]byte(r.text))
@@ -48,14 +49,16 @@ func (r *reader) expression(e *unstable.Node) error {
 	floor := current.end()
 	p, err := r.pair(e, current.table)
 	if err == nil {
-		p.top, p.end = r.normalized.Top(floor, splice.LineStart(r.text, p.start), "#"), splice.NextLine(r.text, p.value.end)
+		p.top = r.normalized.Top(floor, splice.LineStart(r.text, p.start), "#")
+		p.end = splice.NextLine(r.text, p.value.end)
 	}
 	return err
 }
 
 func (r *reader) header(e *unstable.Node, floor int) error {
 	s := &section{start: splice.LineStart(r.text, int(e.Child().Raw.Offset))}
-	s.top, s.below = r.normalized.Top(floor, s.start, "#"), splice.NextLine(r.text, s.start)
+	s.top = r.normalized.Top(floor, s.start, "#")
+	s.below = splice.NextLine(r.text, s.start)
 	n := r.root
 	for keys := e.Key(); keys.Next(); {
 		key := keys.Node()
@@ -75,9 +78,13 @@ func (r *reader) header(e *unstable.Node, floor int) error {
 		}
 		n = child
 	}
-	n.form, n.body, n.section, s.table = headed, &s.body, s, n
+	n.form = headed
+	n.body = &s.body
+	n.section = s
+	s.table = n
 	for ; n != nil; n = n.parent {
-		if n.last = s; n.first == nil {
+		n.last = s
+		if n.first == nil {
 			n.first = s
 		}
 	}
@@ -98,7 +105,8 @@ func (r *reader) child(table *node, key *unstable.Node, f form) (n *node, isNew 
 	}
 	start, end := span(key)
 	n = r.add(table, f, start)
-	if n.rawKey = r.text[start:end]; n.rawKey == string(key.Data) {
+	n.rawKey = r.text[start:end]
+	if n.rawKey == string(key.Data) {
 		n.key = n.rawKey
 	} else {
 		n.key = string(key.Data)
@@ -120,7 +128,9 @@ func (r *reader) pair(e *unstable.Node, table *node) (*pair, error) {
 		if n.depth > problem.MaxDepth+1 {
 			return nil, problem.TooDeep()
 		}
-		n.body, n.latest, p.value = table.body, p, n
+		n.body = table.body
+		n.latest = p
+		p.value = n
 		_, p.keyEnd = span(keys.Node())
 	}
 	table.body.pairs = append(table.body.pairs, p)
@@ -131,7 +141,8 @@ func (r *reader) pair(e *unstable.Node, table *node) (*pair, error) {
 // value fills in the value of p, which starts at start.
 func (r *reader) value(e *unstable.Node, p *pair, start int) error {
 	n := p.value
-	n.pair, n.start = p, start
+	n.pair = p
+	n.start = start
 	if e.Kind != unstable.Array && e.Kind != unstable.InlineTable {
 		_, n.end = span(e)
 		spec, ok := scalarOf(e, r.text[n.start:n.end])
@@ -139,13 +150,16 @@ func (r *reader) value(e *unstable.Node, p *pair, start int) error {
 			return r.fault(start, problem.Plain("the number, date or time is out of range or incomplete"))
 		}
 		spec.Line = n.line
-		n.form, n.value = scalar, tree.New(spec)
+		n.form = scalar
+		n.value = tree.New(spec)
 		return nil
 	}
 	if n.depth > problem.MaxDepth {
 		return problem.TooDeep()
 	}
-	if n.form, n.body = inline, (&body{}); e.Kind == unstable.Array {
+	n.form = inline
+	n.body = &body{}
+	if e.Kind == unstable.Array {
 		n.form = array
 	}
 	pos := r.skip(start + 1)
@@ -154,8 +168,11 @@ func (r *reader) value(e *unstable.Node, p *pair, start int) error {
 		if err != nil {
 			return err
 		}
-		if item.comma, pos = -1, r.skip(item.value.end); r.text[pos] == ',' {
-			item.comma, pos = pos, r.skip(pos+1)
+		item.comma = -1
+		pos = r.skip(item.value.end)
+		if r.text[pos] == ',' {
+			item.comma = pos
+			pos = r.skip(pos + 1)
 		}
 	}
 	n.end = pos + 1
@@ -201,7 +218,8 @@ func (n *node) build() *tree.Node {
 	for i, child := range n.children {
 		spec.Children[i] = tree.Child{Key: child.key, Value: child.build()}
 	}
-	n.value, n.byKey = tree.New(spec), nil
+	n.value = tree.New(spec)
+	n.byKey = nil
 	return n.value
 }
 

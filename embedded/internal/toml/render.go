@@ -40,10 +40,12 @@ func (w *writer) renderBrackets(value *tree.Node, st style, indent string, own b
 	if value.Len() == 0 {
 		return opener + closer, nil
 	}
-	items, st := make([]string, value.Len()), st.flattened()
+	items := make([]string, value.Len())
+	st = st.flattened()
 	for i, child := range value.All() {
 		var err error
-		if items[i], err = w.renderValue(child.Value, st, "", false); err != nil {
+		items[i], err = w.renderValue(child.Value, st, "", false)
+		if err != nil {
 			return "", problem.UnderChild(err, value, i)
 		}
 		if value.Kind() == tree.Mapping {

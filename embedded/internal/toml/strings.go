@@ -50,12 +50,14 @@ func respell(raw, old, text string) string {
 	raw = strings.ReplaceAll(raw, "\r\n", "\n")
 	quote, keeps := raw[:1], []string{""}
 	if triple := strings.Repeat(quote, 3); strings.HasPrefix(raw, triple) {
-		quote, keeps = triple, []string{"\n\t\"", "\n\t"}
+		quote = triple
+		keeps = []string{"\n\t\"", "\n\t"}
 	}
 	source, lead := raw[len(quote):len(raw)-len(quote)], ""
 	// A line break after the opening quotes is no part of the value.
 	if len(quote) > 1 && (strings.HasPrefix(source, "\n") || strings.HasPrefix(text, "\n")) {
-		source, lead = strings.TrimPrefix(source, "\n"), "\n"
+		source = strings.TrimPrefix(source, "\n")
+		lead = "\n"
 	}
 	readsBack := func(spelled string) bool {
 		spec, ok := parseScalar(spelled)
@@ -65,7 +67,8 @@ func respell(raw, old, text string) string {
 		if spelled := quote + lead + text + quote; readsBack(spelled) {
 			return spelled
 		}
-		quote, source, old = strings.Repeat(`"`, len(quote)), "", ""
+		quote = strings.Repeat(`"`, len(quote))
+		source, old = "", "" // A literal string has no escapes to keep.
 	}
 	// What the old value shares keeps its escapes, if that reads back.
 	for _, like := range []splice.Quoted{{Source: source, Value: old, Escapes: escapes(source)}, {}} {
@@ -93,9 +96,11 @@ func escapes(source string) []splice.Escape {
 			code, _ := strconv.ParseInt(source[pos+2:e.End], 16, 32) // It has been validated.
 			e.Len = utf8.RuneLen(rune(code))
 		} else if rest := strings.TrimLeft(source[pos+1:], " \t\n"); len(rest) < len(source)-pos-1 {
-			e.End, e.Len = len(source)-len(rest), 0
+			e.End = len(source) - len(rest)
+			e.Len = 0
 		}
-		all, pos = append(all, e), e.End
+		all = append(all, e)
+		pos = e.End
 	}
 	return all
 }

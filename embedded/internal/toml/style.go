@@ -38,7 +38,8 @@ func (d *Document) habits() (habits, style) {
 		for _, p := range s.pairs {
 			all = append(all, p.value)
 		}
-		if st = d.layout(st, s); i == 0 {
+		st = d.layout(st, s)
+		if i == 0 {
 			continue
 		}
 		if above := d.sections[i-1]; above.end() > 0 && (len(above.pairs) > 0 || !h.spaced) {
@@ -49,7 +50,8 @@ func (d *Document) habits() (habits, style) {
 		for ; outer.section == nil; outer = outer.parent {
 			all = append(all, outer)
 		}
-		if all = append(all, s.table); outer != d.root && h.step == "" {
+		all = append(all, s.table)
+		if outer != d.root && h.step == "" {
 			h.step = d.deeper(s.start, outer.section.start)
 		}
 	}
@@ -83,7 +85,8 @@ func (d *Document) below(st style, pairs []*pair) style {
 		st.last = lines.Lead{}
 	}
 	for _, p := range pairs[max(0, len(pairs)-2):] {
-		st.first, st.last = st.last, lines.Lead{Key: d.normalized.Text[p.start:p.keyEnd], Separator: d.normalized.Text[p.keyEnd:p.value.start]}
+		st.first = st.last
+		st.last = lines.Lead{Key: d.normalized.Text[p.start:p.keyEnd], Separator: d.normalized.Text[p.keyEnd:p.value.start]}
 	}
 	return st
 }
@@ -123,7 +126,8 @@ func (st style) flattened() style {
 	if st.last.Separator == "=" {
 		separator = "="
 	}
-	st.first, st.last = lines.Lead{}, lines.Lead{Separator: separator}
+	st.first = lines.Lead{}
+	st.last = lines.Lead{Separator: separator}
 	return st
 }
 

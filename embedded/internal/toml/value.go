@@ -69,7 +69,8 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 		default:
 			slot.Text, err = w.renderValue(likeLast(value, n), st, "", false)
 		}
-		if slot.Old = p.Old; err != nil {
+		slot.Old = p.Old
+		if err != nil {
 			return problem.UnderIndex(err, i)
 		}
 	}

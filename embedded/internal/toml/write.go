@@ -116,7 +116,8 @@ func (w *writer) add(n *node, added []tree.Child, st style) error {
 	forms := map[tree.Kind]form{tree.Mapping: tableForm(n, tree.Mapping), tree.List: tableForm(n, tree.List)}
 	last := n.latest
 	if n.form != dotted {
-		if last = nil; n.body != nil && len(n.body.pairs) > 0 {
+		last = nil
+		if n.body != nil && len(n.body.pairs) > 0 {
 			last = n.body.pairs[len(n.body.pairs)-1]
 		}
 	}
@@ -202,7 +203,8 @@ func (w *writer) tables(n *node, want *tree.Node, st style) error {
 	like := w.styleIn(n.children[0], st)
 	for i, p := range pairs {
 		if p.Old >= 0 {
-			if previous = n.children[p.Old]; !w.holds(previous.value, p.Child.Value) {
+			previous = n.children[p.Old]
+			if !w.holds(previous.value, p.Child.Value) {
 				if err := w.table(previous, p.Child.Value, st); err != nil {
 					return problem.UnderIndex(err, i)
 				}
@@ -267,7 +269,8 @@ func (w *writer) source(start, end int) string {
 
 // walk visits n and all below it, but does not look into values.
 func (n *node) walk(visit func(*node)) {
-	if visit(n); !n.form.isValue() {
+	visit(n)
+	if !n.form.isValue() {
 		for _, child := range n.children {
 			child.walk(visit)
 		}
