@@ -8,17 +8,14 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // Every string of several lines in $INLAY_CORPUS/manifests is read as text, and
 // as the format that its name stands for. Each of its lines, or some of a long
 // one's, and each of its keys then takes a replacement, an addition and a removal.
 func TestFormatsEditTheCorpus(t *testing.T) {
-	corpus := os.Getenv("INLAY_CORPUS")
-	if corpus == "" {
-		t.Skip("INLAY_CORPUS is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(corpus, "manifests", "*.yaml"))
+	paths, _ := filepath.Glob(filepath.Join(hosttest.Corpus(t), "manifests", "*.yaml"))
 	counts := map[embedded.Format]int{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
@@ -34,7 +31,7 @@ func TestFormatsEditTheCorpus(t *testing.T) {
 				if format == "" {
 					continue
 				}
-				doc, err := embedded.Open(text, embedded.Options{Format: format})
+				doc, err := embedded.Open(text, embedded.Options{Format: format, Name: name})
 				if err != nil {
 					t.Fatalf("%s: %s: %v", path, name, err)
 				}
@@ -43,7 +40,8 @@ func TestFormatsEditTheCorpus(t *testing.T) {
 			}
 		})
 	}
-	if t.Log(counts); len(counts) != len(formatEdits) {
+	t.Log(counts)
+	if len(counts) < len(formatOracles) {
 		t.Errorf("the corpus lacks a format: %v", counts)
 	}
 }
@@ -64,7 +62,7 @@ func corpusFormat(name string) embedded.Format {
 	switch format := embedded.FormatOf(name); {
 	case name == "telegraf.conf" || name == "influxdb.conf" || name == "oauth2_proxy.cfg":
 		return embedded.TOML
-	case format != embedded.YAML && format != embedded.JSON:
+	case formatOracles[format].parse != nil:
 		return format
 	}
 	return ""
@@ -101,6 +99,9 @@ func (f corpusFile) edit(n *tree.Node, put func(*tree.Node) *tree.Node) {
 	grown := n.Insert(n.Len(), tree.Child{Value: tree.NewString(word)})
 	if n.Kind() == tree.Mapping {
 		grown = n.Set(word, tree.NewString(word))
+	}
+	if n == f.doc.Root() && f.doc.Format() == embedded.INI && strings.HasSuffix(f.name, ".cnf") {
+		grown = n.Set(word, tree.NewMapping()) // MySQL takes no key above its sections.
 	}
 	// A TOML table that had no header gets one, and a gap.
 	if removed, added := f.change(put(grown)); len(removed) > 0 || len(added) > 3 || !strings.Contains(strings.Join(added, ""), word) {

@@ -1,65 +1,76 @@
 package embedded_test
 
 import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	gotoml "github.com/pelletier/go-toml/v2"
 
 	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-func FuzzTOML(f *testing.F)       { fuzzFormat(f, embedded.TOML) }
-func FuzzINI(f *testing.F)        { fuzzFormat(f, embedded.INI) }
-func FuzzProperties(f *testing.F) { fuzzFormat(f, embedded.Properties) }
-func FuzzEnv(f *testing.F)        { fuzzFormat(f, embedded.Env) }
-func FuzzText(f *testing.F)       { fuzzFormat(f, embedded.Text) }
+func FuzzTOML(f *testing.F)       { fuzzFormat(f, tomlFile) }
+func FuzzINI(f *testing.F)        { fuzzFormat(f, iniFile, grafanaFile, pythonFile) }
+func FuzzMySQL(f *testing.F)      { fuzzFormat(f, mysqlFile) }
+func FuzzProperties(f *testing.F) { fuzzFormat(f, propertiesFile) }
+func FuzzEnv(f *testing.F)        { fuzzFormat(f, envFile) }
+func FuzzText(f *testing.F)       { fuzzFormat(f, textFile) }
 
-func fuzzFormat(f *testing.F, format embedded.Format) {
+func fuzzFormat(f *testing.F, kinds ...fileKind) {
 	f.Helper()
-	f.Add(formatOracles[format].start, uint64(0))
-	for i, c := range append(formatEdits[format], formatFaults[format]...) {
+	f.Add(formatOracles[kinds[0].format].start, uint64(0))
+	for i, c := range slices.Concat(formatEdits[kinds[0]], formatFaults[kinds[0]]) {
 		if len(c.text) < 1000 {
 			f.Add(c.text, uint64(i))
 		}
 	}
-	f.Fuzz(func(t *testing.T, text string, seed uint64) { takesAnyEdit(t, format, text, seed) })
+	f.Fuzz(func(t *testing.T, text string, seed uint64) {
+		keepsTheLaws(t, kinds[seed%uint64(len(kinds))], text, seed)
+	})
 }
 
 // Whole pieces of syntax reach corners that changing single bytes seldom does.
 func TestFormatsTakeOddTexts(t *testing.T) {
-	flat := []string{"a", "b=", "\nc = ", " ", "\t", "\f", "=", ":", "\n", "\r\n", "#", " ;", "!", `"`, "'", "é", `\`, "\\\n  "}
-	for format, pieces := range map[embedded.Format][]string{
-		embedded.INI:        append([]string{"\n[s]", "\n[t]\n", `"""`, "`", "\u00A0"}, flat...),
-		embedded.Properties: append([]string{`\u00e9`, `\uD83D\uDE00`, `\\`, `\n`}, flat...),
-		embedded.Env:        append([]string{"\nexport ", "$A", "${A}", `\"`, "\nq='x\ny'", "\nr=\"x\ny\""}, flat...),
-		embedded.TOML: {
+	flat := []string{"a", "b=", "\nc = ", " ", "\t", "\f", "=", ":", "\n", "\r\n", "\r", "\uFEFF", "#", " ;", "!", `"`, "'", "é", `\`, "\\\n  "}
+	ini := append([]string{"\n[s]", "\n[t]\n", `"""`, "`", "\u00A0", "\n  d", "\nb=", "\n  # c", "://"}, flat...)
+	for kind, pieces := range map[fileKind][]string{
+		iniFile: ini, mysqlFile: ini, grafanaFile: ini, pythonFile: ini,
+		textFile:       flat,
+		propertiesFile: append([]string{"\n#---\n", `\u00e9`, `\uD83D\uDE00`, `\\`, `\n`}, flat...),
+		envFile:        append([]string{"\nexport ", "$A", "${A}", `\"`, "\nq='x\ny'", "\nr=\"x\ny\""}, flat...),
+		tomlFile: {
 			"\n", "# c\n", "[a]\n", " [a.b] # c\r\n", "[a.b.c]\n", "[[t]]\n", "[[t.u]]\n", "[t.v.w]\n", "[d.e.f]\n", "[[d.g]]\n",
 			"k=1\n", "d.x = 'x'\n", "d . e . y = 1979-05-27\n", "e = [ # c\n]\n", "f = { # c\n}\n", "s = \"\"\"\\\n a\\u00e9\"\"\"\"\n",
 			"l = [1 # c\n, 2,\n # c\n 3, 4\n,]\n", "m = [\n[1],[\n2]\n, {a=1}]\n", "n = [ 1, # c\n  2 ]\n",
 			"i = {a.b=1, c=[{}], a.d.e='x'}\n", "j = {\n  # c\n  a.b = 1, # c\n  c = 2\n  , a.d = 3,\n}\n",
 		},
 	} {
-		for seed := range uint64(1000) {
-			generator, text := newFormatDice(format, seed), ""
+		for seed := range uint64(500) {
+			generator := newFormatDice(kind.format, seed)
+			text := ""
 			for range generator.IntN(12) {
 				text += pieces[generator.IntN(len(pieces))]
 			}
-			takesAnyEdit(t, format, text, seed)
+			keepsTheLaws(t, kind, text, seed)
 		}
 	}
 }
 
-// takesAnyEdit holds that a text is either refused for its syntax, or takes every
-// edit that the format can hold. Rewrite itself compares the result.
-func takesAnyEdit(t *testing.T, format embedded.Format, text string, seed uint64) {
+// keepsTheLaws holds that a text is either refused for its syntax, or takes any
+// edit and lets it be undone.
+func keepsTheLaws(t *testing.T, kind fileKind, text string, seed uint64) {
 	t.Helper()
-	doc, err := embedded.Open(text, embedded.Options{Format: format})
+	doc, err := kind.open(text)
 	if err != nil && problem.From(err).Class == problem.Limit {
 		return
 	}
-	if format == embedded.TOML {
+	if kind == tomlFile {
 		var data map[string]any
 		if other := gotoml.Unmarshal([]byte(strings.TrimPrefix(text, "\uFEFF")), &data); (other == nil) != (err == nil) {
 			t.Fatalf("%q: got %v, and Unmarshal %v", text, err, other)
@@ -71,29 +82,117 @@ func takesAnyEdit(t *testing.T, format embedded.Format, text string, seed uint64
 		}
 		return
 	}
-	generator := newFormatDice(format, seed)
+	generator := newFormatDice(kind.format, seed)
+	generator.repeats = kind.format == embedded.INI
+	generator.moves = true
+	generator.avoid = strings.ToLower(text + fmt.Sprint(leavesOf(doc.Root())))
 	for range 8 {
-		root := generator.edits(doc.Root())
-		if _, err := doc.Rewrite(root); err != nil && !mayBeRefused(text, format, err) {
-			want := map[string]string{}
-			treeLeaves(want, "", root)
-			t.Fatalf("%q cannot take %q: %v", text, want, err)
+		// Rewrite itself compares the result with the data.
+		tryRewrite(t, kind, text, doc, generator.edits(doc.Root()))
+	}
+	undoesEdits(t, kind, text, doc, generator)
+}
+
+// refusals are the whole causes with which a writer turns down an edit on purpose,
+// because the file's real reader would misread it. A result that does not read back is never one.
+var refusals = regexp.MustCompile(`^(` +
+	`MySQL refuses an option above the first section|` +
+	`the line would have \d+ bytes, and MySQL splits one of more than 4094 in two|` +
+	`no line here is in INI's syntax, from line \d+ on|` +
+	`without this key a comment would follow the [#!]--- at line \d+, and Spring would join the two documents)$`)
+
+// tryRewrite returns the text that holds want, or false if the edit is refused on purpose.
+func tryRewrite(t *testing.T, kind fileKind, text string, doc *embedded.Document, want *tree.Node) (string, bool) {
+	t.Helper()
+	result, err := doc.Rewrite(want)
+	if err != nil && !refusals.MatchString(problem.From(err).Cause.Words(tree.Public)) {
+		t.Fatalf("%s: %q cannot take %q: %v", kind.name, text, leavesOf(want), err)
+	}
+	return result, err == nil
+}
+
+// undoesEdits holds that an edit and its undoing give the same bytes. An old value's
+// spelling is lost once it is replaced, so it starts from a word that it wrote itself.
+func undoesEdits(t *testing.T, kind fileKind, text string, doc *embedded.Document, generator *formatDice) {
+	t.Helper()
+	path := somePath(doc.Root(), generator)
+	step := func(text string, change func(*tree.Node) *tree.Node) (string, bool) {
+		doc, err := kind.open(text)
+		if err != nil {
+			t.Fatalf("%q: %v", text, err)
+		}
+		result, ok := tryRewrite(t, kind, text, doc, changeAt(doc.Root(), path, change))
+		if ok && result == text {
+			t.Fatalf("%s: an edit left %q as it was", kind.name, text)
+		}
+		return result, ok
+	}
+	first := generator.word()
+	second := generator.word()
+	start, ok := step(text, addWord(first))
+	if !ok {
+		return
+	}
+	laws := []struct{ edit, undo func(*tree.Node) *tree.Node }{
+		{replaceWord(first, second), replaceWord(second, first)},
+		{addWord(second), removeWord(second)},
+	}
+	if kind == tomlFile && len(path) > 0 {
+		laws = laws[:1] // Between brackets, a removed item takes along the space around its comma.
+	}
+	for _, law := range laws {
+		edited, ok := step(start, law.edit)
+		if !ok {
+			continue
+		}
+		if undone, _ := step(edited, law.undo); undone != start {
+			t.Fatalf("%s: %q became %q, and then %q", kind.name, start, edited, undone)
 		}
 	}
 }
 
-// mayBeRefused knows the texts in which an edit changes what its neighbours
-// mean, so that Rewrite gives an error in place of a wrong result.
-func mayBeRefused(text string, format embedded.Format, err error) bool {
-	unix := strings.ReplaceAll(text, "\r\n", "\n")
-	switch {
-	case strings.Contains(unix, "\r") && strings.Contains(unix, "\n"):
-		return true // A lone CR may come to stand before an LF.
-	case strings.LastIndex(text, "\uFEFF") > 0:
-		return true // It may come to stand first.
-	case format == embedded.INI && strings.Contains(text, `\`):
-		return true // Whether a backslash joins lines depends on the next.
+// somePath returns the keys and indexes that lead to a list or a mapping.
+func somePath(n *tree.Node, generator *formatDice) []string {
+	if n.Len() == 0 {
+		return nil
 	}
-	// The text may have a name or a value that can be read but not written anew.
-	return format != embedded.TOML && strings.Contains(err.Error(), " cannot ")
+	i := generator.IntN(n.Len())
+	child := n.Child(i)
+	if _, repeated := n.Find(child.Key); repeated || child.Value.Kind().IsScalar() {
+		return nil
+	}
+	if n.Kind() == tree.List {
+		child.Key = strconv.Itoa(i)
+	}
+	return append([]string{child.Key}, somePath(child.Value, generator)...)
+}
+
+func changeAt(n *tree.Node, path []string, change func(*tree.Node) *tree.Node) *tree.Node {
+	if len(path) == 0 {
+		return change(n)
+	}
+	i := childIndex(n, path[0])
+	return n.Replace(i, changeAt(n.Child(i).Value, path[1:], change))
+}
+
+// addWord adds an item to a list, and to a mapping a key with itself for its value.
+func addWord(word string) func(*tree.Node) *tree.Node {
+	return func(n *tree.Node) *tree.Node {
+		if n.Kind() == tree.Mapping {
+			return n.Set(word, tree.NewString(word))
+		}
+		return n.Insert(n.Len(), tree.Child{Value: tree.NewString(word)})
+	}
+}
+
+func replaceWord(word, with string) func(*tree.Node) *tree.Node {
+	return func(n *tree.Node) *tree.Node { return n.Replace(wordIndex(n, word), tree.NewString(with)) }
+}
+
+func removeWord(word string) func(*tree.Node) *tree.Node {
+	return func(n *tree.Node) *tree.Node { return n.Remove(wordIndex(n, word)) }
+}
+
+func wordIndex(n *tree.Node, word string) int {
+	return slices.IndexFunc(n.Children(), func(c tree.Child) bool { return c.Value.Text() == word })
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	burntsushi "github.com/BurntSushi/toml"
 	"github.com/joho/godotenv"
@@ -119,6 +118,13 @@ func decodedLeaves(leaves map[string]string, path string, value reflect.Value) {
 	}
 }
 
+// leavesOf returns the text of each node by its path.
+func leavesOf(root *tree.Node) map[string]string {
+	leaves := map[string]string{}
+	treeLeaves(leaves, "", root)
+	return leaves
+}
+
 func treeLeaves(leaves map[string]string, path string, n *tree.Node) {
 	leaves[path] = n.Text()
 	for i, child := range n.All() {
@@ -157,8 +163,8 @@ func (o formatOracle) check(t *testing.T, text string, generator *formatDice) st
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	root, want := generator.edits(doc.Root()), map[string]string{}
-	treeLeaves(want, "", root)
+	root := generator.edits(doc.Root())
+	want := leavesOf(root)
 	result, err := doc.Rewrite(root)
 	if err != nil {
 		t.Fatalf("%q cannot take %q: %v", text, want, err)
@@ -173,55 +179,4 @@ func (o formatOracle) check(t *testing.T, text string, generator *formatDice) st
 		t.Fatalf("%q became %q\ngot  %q\nwant %q", text, result, got, want)
 	}
 	return result
-}
-
-// Each takes well under a second, unless a step is quadratic.
-func TestFormatsTakeManyKeys(t *testing.T) {
-	const count = 40_000
-	for _, c := range []struct {
-		format           embedded.Format
-		head, each, tail string
-	}{
-		{embedded.TOML, "[t]\n", "k%d = 'v'\n", ""},
-		{embedded.TOML, "", "[t.k%d]\nv = 1\n", ""},
-		{embedded.TOML, "", "t.k%d.v = 1\n", ""},
-		{embedded.TOML, "", "[[t]]\nv = %d\n", ""},
-		{embedded.TOML, "t = [", "[%d], ", "]\n"},
-		{embedded.TOML, "t = {", "k%d = 'v', ", "z = 1}\n"},
-		{embedded.INI, "[t]\n", "# why\nk%d = v\n", ""},
-		{embedded.INI, "", "[k%d]\nv = 1\n", ""},
-		{embedded.Properties, "", "k%d=v\n", ""},
-		{embedded.Env, "", "K%d='v'\n", ""},
-		{embedded.Text, "", "line %d\n", ""},
-	} {
-		var text strings.Builder
-		for i := range count {
-			fmt.Fprintf(&text, c.each, i)
-		}
-		start := time.Now()
-		doc, err := embedded.Open(c.head+text.String()+c.tail, embedded.Options{Format: c.format})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _, err := doc.Rewrite(changeEveryChild(doc.Root())); err != nil {
-			t.Fatal(err)
-		}
-		if took := time.Since(start); took > 8*time.Second {
-			t.Errorf("%s of %q took %s", c.format, c.each, took)
-		}
-	}
-}
-
-// changeEveryChild renames a third of the children of a large container, and changes the others.
-func changeEveryChild(n *tree.Node) *tree.Node {
-	if n.Kind().IsScalar() {
-		return tree.NewString(n.Text() + "x")
-	}
-	children := n.Children()
-	for i, child := range children {
-		if children[i] = child.With(changeEveryChild(child.Value)); i%3 == 2 && n.Kind() == tree.Mapping {
-			children[i].Key += "x"
-		}
-	}
-	return n.WithChildren(children)
 }

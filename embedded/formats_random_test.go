@@ -3,11 +3,14 @@ package embedded_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
+
+var plainName = regexp.MustCompile(`^[\w.]+$`)
 
 // formatDice makes edits that a format must be able to hold.
 type formatDice struct {
@@ -15,7 +18,11 @@ type formatDice struct {
 	format embedded.Format
 	// pieces make up strings.
 	pieces []string
-	added  int
+	// repeats lets an INI key have a list, and moves lets a value change its key.
+	repeats, moves bool
+	// avoid is a text that no new key may stand in.
+	avoid string
+	added int
 }
 
 func newFormatDice(format embedded.Format, seed uint64) *formatDice {
@@ -34,9 +41,18 @@ func (d *formatDice) text() string {
 	return text.String()
 }
 
+// word returns a name that is new, and that every format writes as it is.
+func (d *formatDice) word() string {
+	for {
+		d.added++
+		if word := fmt.Sprint("n", d.added); !strings.Contains(d.avoid, word) {
+			return word
+		}
+	}
+}
+
 func (d *formatDice) key(in *tree.Node) string {
-	d.added++
-	key := fmt.Sprint("n", d.added)
+	key := d.word()
 	if (d.format == embedded.TOML || d.format == embedded.Properties) && d.IntN(3) == 0 {
 		key = d.text() + key
 	}
@@ -55,15 +71,46 @@ func (d *formatDice) value(depth int) *tree.Node {
 	case roll < 4 && nests:
 		items := make([]*tree.Node, d.IntN(3))
 		for i := range items {
-			if items[i] = d.mapping(depth + 1); roll == 3 {
+			items[i] = d.mapping(depth + 1)
+			if roll == 3 {
 				items[i] = d.value(depth + 1)
 			}
 		}
 		return tree.NewList(items...)
+	case roll == 2 && d.repeats:
+		return d.strings()
 	case roll == 4:
 		return tree.New(tree.Spec{Kind: tree.Number, Text: fmt.Sprint(d.IntN(100))})
 	}
 	return tree.NewString(d.text())
+}
+
+func (d *formatDice) strings() *tree.Node {
+	items := make([]*tree.Node, d.IntN(4))
+	for i := range items {
+		items[i] = tree.NewString(d.text())
+	}
+	return tree.NewList(items...)
+}
+
+// valueIn returns a value for a child of n, which is depth levels below the root.
+func (d *formatDice) valueIn(n *tree.Node, depth int) *tree.Node {
+	if d.repeats && n.Kind() == tree.List {
+		return tree.NewString(d.text())
+	}
+	return d.value(depth + 1)
+}
+
+// canWrite reports whether the format takes all of a value as new. It can read more than that.
+func (d *formatDice) canWrite(n *tree.Node) bool {
+	text := n.Text()
+	switch {
+	case d.format == embedded.Env:
+		return !strings.Contains(text, "\x00")
+	case d.format == embedded.INI:
+		return n.Kind().IsScalar() && !strings.ContainsAny(text, "\x00\r\n`")
+	}
+	return true
 }
 
 func (d *formatDice) mapping(depth int) *tree.Node {
@@ -74,11 +121,11 @@ func (d *formatDice) mapping(depth int) *tree.Node {
 	return n
 }
 
-// edit changes one place in a list or a mapping. Like a patch, it keeps off repeated keys.
+// edit changes one place in a list or a mapping. Like a patch, it can only remove a repeated key.
 func (d *formatDice) edit(n *tree.Node, depth int) *tree.Node {
 	roll := d.IntN(10)
 	if n.Len() == 0 || roll < 2 {
-		child := tree.Child{Value: d.value(depth + 1)}
+		child := tree.Child{Value: d.valueIn(n, depth)}
 		if n.Kind() == tree.Mapping {
 			return n.Set(d.key(n), child.Value)
 		}
@@ -91,17 +138,26 @@ func (d *formatDice) edit(n *tree.Node, depth int) *tree.Node {
 	child := n.Child(i)
 	switch _, repeated := n.Find(child.Key); {
 	case repeated:
-		return n
+		return withoutKey(n, child.Key)
 	case roll > 4 && !child.Value.Kind().IsScalar():
 		return n.Replace(i, d.edit(child.Value, depth+1))
-	case roll == 2 && n.Kind() == tree.List:
+	case roll == 2 && n.Kind() == tree.List && d.canWrite(child.Value):
 		return n.Remove(i).Insert(d.IntN(n.Len()), child)
+	case roll == 2 && d.moves && d.canWrite(child.Value):
+		return n.Remove(i).Set(d.key(n), child.Value)
 	case roll < 4:
 		return n.Remove(i)
-	case roll > 7 && child.Value.Kind() == tree.String:
+	case roll > 7 && child.Value.Kind() == tree.String && d.canWrite(child.Value):
 		return n.Replace(i, tree.NewString(child.Value.Text()+d.text()))
+	case d.repeats && child.Value.Kind() == tree.List:
+		return n.Replace(i, d.strings())
 	}
-	return n.Replace(i, d.value(depth+1))
+	value := d.valueIn(n, depth)
+	// An INI key that becomes a section, or the reverse, is written anew, and not every old name can be.
+	if d.format == embedded.INI && (value.Kind() == tree.Mapping) != (child.Value.Kind() == tree.Mapping) && !plainName.MatchString(child.Key) {
+		return n
+	}
+	return n.Replace(i, value)
 }
 
 func (d *formatDice) edits(root *tree.Node) *tree.Node {

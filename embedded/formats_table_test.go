@@ -1,6 +1,7 @@
 package embedded_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,12 +13,34 @@ import (
 
 // formatCase is a text, some steps, and the exact text or message that follows.
 // Steps are joined by " ;; ", and each reads "a/b = YAML" to set, "a/0 + YAML"
-// to insert, "a/b -" to remove or "a/0 > 2" to move.
+// to insert, "a/b -" to remove every copy, "a/0 > 2" or "a/b > c" to move, or
+// "a/b & c" to copy.
 type formatCase struct{ name, text, steps, want string }
 
-func (c formatCase) run(t *testing.T, format embedded.Format) (string, error) {
+// fileKind is a format, and a file's name where that picks a dialect.
+type fileKind struct {
+	format embedded.Format
+	name   string
+}
+
+var (
+	tomlFile       = fileKind{embedded.TOML, "toml"}
+	iniFile        = fileKind{embedded.INI, "ini"}
+	mysqlFile      = fileKind{embedded.INI, "my.cnf"}
+	grafanaFile    = fileKind{embedded.INI, "grafana.ini"}
+	pythonFile     = fileKind{embedded.INI, "airflow.cfg"}
+	propertiesFile = fileKind{embedded.Properties, "properties"}
+	envFile        = fileKind{embedded.Env, "env"}
+	textFile       = fileKind{embedded.Text, "text"}
+)
+
+func (k fileKind) open(text string) (*embedded.Document, error) {
+	return embedded.Open(text, embedded.Options{Format: k.format, Name: k.name})
+}
+
+func (c formatCase) run(t *testing.T, kind fileKind) (string, error) {
 	t.Helper()
-	doc, err := embedded.Open(c.text, embedded.Options{Format: format})
+	doc, err := kind.open(c.text)
 	if err != nil {
 		return "", err
 	}
@@ -38,17 +61,20 @@ func takeStep(n *tree.Node, path []string, op string, value *tree.Node) *tree.No
 	if path[0] == "." {
 		return value
 	}
-	i, _ := n.Find(path[0])
-	if n.Kind() == tree.List {
-		i, _ = strconv.Atoi(path[0])
-	}
+	i := childIndex(n, path[0])
 	switch {
 	case len(path) > 1:
 		return n.Replace(i, takeStep(n.Child(i).Value, path[1:], op, value))
+	case op == "-" && n.Kind() == tree.Mapping:
+		return withoutKey(n, path[0])
 	case op == "-":
 		return n.Remove(i)
 	case op == "+":
 		return n.Insert(i, tree.Child{Value: value})
+	case op == "&":
+		return n.Set(value.Text(), n.Child(i).Value.WithComments(tree.Comments{}))
+	case op == ">" && n.Kind() == tree.Mapping:
+		return n.Remove(i).Set(value.Text(), n.Child(i).Value)
 	case op == ">":
 		to, _ := strconv.Atoi(value.Text())
 		return n.Remove(i).Insert(to, n.Child(i))
@@ -58,18 +84,31 @@ func takeStep(n *tree.Node, path []string, op string, value *tree.Node) *tree.No
 	return n.Replace(i, value)
 }
 
-var formatEdits = map[embedded.Format][]formatCase{
-	embedded.TOML: tomlEdits, embedded.INI: iniEdits, embedded.Properties: propertiesEdits, embedded.Env: envEdits, embedded.Text: textEdits,
+func childIndex(n *tree.Node, keyOrIndex string) int {
+	i, _ := n.Find(keyOrIndex)
+	if n.Kind() == tree.List {
+		i, _ = strconv.Atoi(keyOrIndex)
+	}
+	return i
 }
 
-var formatFaults = map[embedded.Format][]formatCase{
-	embedded.TOML: tomlFaults, embedded.INI: iniFaults, embedded.Properties: propertiesFaults, embedded.Env: envFaults, embedded.Text: textFaults,
+func withoutKey(n *tree.Node, key string) *tree.Node {
+	return n.WithChildren(slices.DeleteFunc(n.Children(), func(c tree.Child) bool { return c.Key == key }))
+}
+
+var formatEdits = map[fileKind][]formatCase{
+	tomlFile: tomlEdits, iniFile: iniEdits, mysqlFile: mysqlEdits, grafanaFile: grafanaEdits, pythonFile: pythonEdits,
+	propertiesFile: propertiesEdits, envFile: envEdits, textFile: textEdits,
+}
+
+var formatFaults = map[fileKind][]formatCase{
+	tomlFile: tomlFaults, iniFile: iniFaults, mysqlFile: mysqlFaults, propertiesFile: propertiesFaults, envFile: envFaults, textFile: textFaults,
 }
 
 // Each case is also run as Windows saves it, and without its last line break.
 func TestFormatsEditExactly(t *testing.T) {
 	windows := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
-	for format, cases := range formatEdits {
+	for kind, cases := range formatEdits {
 		for _, c := range cases {
 			all := []formatCase{c}
 			if strings.HasSuffix(c.text, "\n") && !strings.Contains(c.text, "\r") {
@@ -79,8 +118,8 @@ func TestFormatsEditExactly(t *testing.T) {
 				}
 			}
 			for _, c := range all {
-				t.Run(string(format)+"/"+c.name, func(t *testing.T) {
-					if got, err := c.run(t, format); err != nil || got != c.want {
+				t.Run(kind.name+"/"+c.name, func(t *testing.T) {
+					if got, err := c.run(t, kind); err != nil || got != c.want {
 						t.Errorf("got  %q, %v\nwant %q", got, err, c.want)
 					}
 				})
@@ -91,10 +130,10 @@ func TestFormatsEditExactly(t *testing.T) {
 
 // Every value in these cases that a message could show holds "s3".
 func TestFormatsNameTheirFaults(t *testing.T) {
-	for format, cases := range formatFaults {
+	for kind, cases := range formatFaults {
 		for _, c := range cases {
-			t.Run(string(format)+"/"+c.name, func(t *testing.T) {
-				got, err := c.run(t, format)
+			t.Run(kind.name+"/"+c.name, func(t *testing.T) {
+				got, err := c.run(t, kind)
 				if message := treetest.Unmasked(err); message != c.want {
 					t.Fatalf("got  %q, %q\nwant %q", got, message, c.want)
 				}

@@ -45,15 +45,19 @@ func (Env) scan(text string, pos int) (entry, error) {
 		case after < 0:
 			return e, problem.New("the quote is never closed")
 		case onlyComment(text, after, "#"):
-			e.value, e.quote, end = value, string(quote), after
+			e.value = value
+			e.quote = string(quote)
+			end = after
 		case after > splice.LineEnd(text, start):
 			return e, problem.New("the quote is closed on a later line, and text follows it")
 		}
 	}
 	if start == end && mark == keyEnd && !splice.AtLineEnd(text, start) {
-		start, end = mark+1, mark+1 // A shell takes no blank after the =.
+		start = mark + 1 // A shell takes no blank after the =.
+		end = start
 	}
 	e.divide(text, pos, keyEnd, start, end)
+	e.dangling = endsInLoneBackslash(e.raw) && splice.AtLineEnd(text, end)
 	return e, nil
 }
 
@@ -70,7 +74,8 @@ func unquoteEnv(text string, start int) (string, int) {
 			continue
 		case c == '\\' && quote == '"':
 			if i := strings.IndexByte(envEscaped, text[pos+1]); i >= 0 {
-				c, pos = envMeant[i], pos+1
+				c = envMeant[i]
+				pos++
 			}
 		}
 		value.WriteByte(c)
@@ -78,68 +83,7 @@ func unquoteEnv(text string, start int) (string, int) {
 	return "", -1
 }
 
-func (Env) spellKey(key string, _ habits) (string, error) {
-	if key == "" || skipAny(key, 0, nameChars+".-") < len(key) {
-		return "", problem.New("an env key is made of letters, digits, _, . and -")
-	}
-	return key, nil
-}
-
-func (Env) spellValue(value string, like entry, _ habits) (string, error) {
-	if strings.Contains(value, "\x00") {
-		return "", problem.New("an env value cannot hold a NUL")
-	}
-	manyLines := strings.Contains(like.raw, "\n")
-	if like.quote == "'" && !strings.ContainsAny(value, "'\r") && !strings.HasSuffix(value, `\`) && (manyLines || !strings.Contains(value, "\n")) {
-		return "'" + value + "'", nil
-	}
-	live := like.references()
-	var quoted, literal strings.Builder // literal is the value without the references that stay
-	for pos := 0; pos < len(value); pos++ {
-		if reference := referenceAt(value, pos); live[reference] {
-			quoted.WriteString(reference)
-			pos += len(reference) - 1
-			continue
-		}
-		c := value[pos]
-		literal.WriteByte(c)
-		if i := strings.IndexByte(envMeant, c); i >= 0 && (c != '\n' || !manyLines) {
-			quoted.WriteByte('\\')
-			c = envEscaped[i]
-		}
-		quoted.WriteByte(c)
-	}
-	if like.quote == "" && value == strings.TrimSpace(value) && strings.IndexAny(value, `"'#`) != 0 && contentEnd(value, 0, "#") == len(value) &&
-		!strings.HasSuffix(value, `\`) && !strings.ContainsAny(literal.String(), "$`") && !needsQuotes(literal.String(), " \t\v\f\"'\\#;&|<>()~", like) {
-		return value, nil
-	}
-	return `"` + quoted.String() + `"`, nil
-}
-
-// references returns the variables that a reader expands in the entry's value.
-func (e *entry) references() map[string]bool {
-	found := map[string]bool{}
-	for pos := 0; pos < len(e.raw) && e.quote != "'"; pos++ {
-		if e.raw[pos] == '\\' {
-			pos++
-		} else if reference := referenceAt(e.raw, pos); reference != "" {
-			found[reference] = true
-		}
-	}
-	return found
-}
-
-// referenceAt returns the $NAME or ${…} that starts at pos, if any.
-func referenceAt(text string, pos int) string {
-	if text[pos] != '$' {
-		return ""
-	}
-	if strings.HasPrefix(text[pos:], "${") {
-		if end := pos + 2 + strings.IndexAny(text[pos+2:], "}'"+envMeant); end > pos+2 && text[end] == '}' {
-			return text[pos : end+1]
-		}
-	} else if end := skipAny(text, pos+1, nameChars); end > pos+1 {
-		return text[pos:end]
-	}
-	return ""
+// endsInLoneBackslash reports whether text ends in a backslash that is not itself escaped.
+func endsInLoneBackslash(text string) bool {
+	return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1
 }

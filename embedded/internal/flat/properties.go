@@ -15,8 +15,6 @@ import (
 // Properties is the format of java.util.Properties.
 type Properties struct{}
 
-var _ Dialect = Properties{}
-
 const (
 	javaBlanks  = " \t\f"
 	javaEscaped = `tnrf\`
@@ -24,7 +22,7 @@ const (
 )
 
 func (Properties) traits() traits {
-	return traits{name: "properties", a: "a properties", marks: "#!", separator: "="}
+	return traits{name: "properties", a: "a properties", marks: "#!", separator: "=", springDocuments: true}
 }
 
 func (Properties) scan(text string, pos int) (entry, error) {
@@ -39,7 +37,8 @@ func (Properties) scan(text string, pos int) (entry, error) {
 		return e, err
 	}
 	keyEnd := pos + len(key.Source)
-	start, marked := keyEnd, false
+	start := keyEnd
+	marked := false // whether the = or : has been passed
 	for next := joinLines(text, start); ; next = joinLines(text, start) {
 		if c := text[next]; (c == '=' || c == ':') && !marked {
 			marked = true
@@ -54,11 +53,13 @@ func (Properties) scan(text string, pos int) (entry, error) {
 	value, err := unescapeJava(text, start, "")
 	end := start + len(value.Source)
 	if next := joinLines(text, end); dangles(text, next) {
-		e.dangling, end = true, next+1
+		e.dangling = true
+		end = next + 1
 	} else {
 		end = next
 	}
-	e.key, e.value = key.Value, value.Value
+	e.key = key.Value
+	e.value = value.Value
 	e.divide(text, pos, keyEnd, start, end)
 	return e, err
 }
@@ -90,8 +91,9 @@ func unescapeJava(text string, start int, stop string) (splice.Quoted, error) {
 		if next > pos {
 			q.Escapes = append(q.Escapes, splice.Escape{Start: pos - start, End: next - start})
 		}
-		if pos = next + 1; text[next] != '\\' {
+		if text[next] != '\\' {
 			value.WriteByte(text[next])
+			pos = next + 1
 			continue
 		}
 		r, end := javaEscape(text, next)
@@ -99,9 +101,11 @@ func unescapeJava(text string, start int, stop string) (splice.Quoted, error) {
 			return q, problem.New(`\u must be followed by four hexadecimal digits`)
 		}
 		size, _ := value.WriteRune(r)
-		q.Escapes, pos = append(q.Escapes, splice.Escape{Start: next - start, End: end - start, Len: size}), end
+		q.Escapes = append(q.Escapes, splice.Escape{Start: next - start, End: end - start, Len: size})
+		pos = end
 	}
-	q.Source, q.Value = text[start:pos], value.String()
+	q.Source = text[start:pos]
+	q.Value = value.String()
 	return q, nil
 }
 
@@ -116,7 +120,8 @@ func javaEscape(text string, pos int) (rune, int) {
 	r, end := codeUnit(text, pos)
 	if end >= 0 && utf16.IsSurrogate(r) {
 		low, after := codeUnit(text, joinLines(text, end))
-		if r = utf16.DecodeRune(r, low); r != unicode.ReplacementChar {
+		r = utf16.DecodeRune(r, low)
+		if r != unicode.ReplacementChar {
 			end = after
 		}
 	}
@@ -136,7 +141,8 @@ func codeUnit(text string, pos int) (rune, int) {
 		if err != nil {
 			return 0, -1
 		}
-		unit, pos = unit<<4|rune(digit), pos+1
+		unit = unit<<4 | rune(digit)
+		pos++
 	}
 	return unit, pos
 }

@@ -23,7 +23,7 @@ type habits struct {
 }
 
 func (d *Document) habits() habits {
-	h := habits{last: entry{separator: d.dialect.traits().separator}}
+	h := habits{last: entry{separator: d.traits.separator}}
 	for i, s := range d.sections {
 		if i > 0 && d.sections[i-1].end() > 0 {
 			h.spaced = d.normalized.BlankAbove(s.header.top) || d.normalized.BlankAbove(splice.NextLine(d.normalized.Text, d.sections[i-1].end()))
@@ -44,7 +44,7 @@ func (d *Document) habits() habits {
 type style struct {
 	prefix, quote string
 	first, last   lines.Lead
-	// bare means that a key with an empty value gets no separator.
+	// bare means that an INI key with an empty value gets no separator.
 	bare bool
 }
 
@@ -56,28 +56,52 @@ func (w *writer) styleOf(s *section) style {
 		}
 		return st
 	}
-	last := s.keys[len(s.keys)-1]
-	st.prefix, st.quote, st.bare = last.prefix, last.quote, last.separator == "" && w.dialect.traits().sections
-	if slices.ContainsFunc(s.keys, func(e entry) bool { return e.quote == "" }) {
-		st.quote = ""
+	keys := s.keys
+	if w.traits.sections {
+		// To configparser a deeper line is part of the value above it, and a new key must not be.
+		keys = slices.DeleteFunc(slices.Clone(keys), func(e entry) bool { return len(e.prefix) > len(s.keys[0].prefix) })
+	}
+	last := keys[len(keys)-1]
+	st.prefix = last.prefix
+	st.bare = last.separator == ""
+	if !slices.ContainsFunc(keys, func(e entry) bool { return e.quote == "" }) {
+		st.quote = last.quote
 	}
 	// An empty value hides the blank after its separator, so it is a last resort.
-	for _, usable := range []func(entry) bool{
-		func(e entry) bool { return e.raw != "" },
-		func(e entry) bool { return strings.TrimSpace(e.separator) != "" },
-	} {
-		var leads []lines.Lead
-		for i := len(s.keys) - 1; i >= 0 && len(leads) < 2; i-- {
-			if e := s.keys[i]; e.separator != "" && usable(e) {
-				leads = append(leads, e.lead())
-			}
-		}
-		if len(leads) > 0 {
-			st.last, st.first = leads[0], append(leads, lines.Lead{})[1]
-			break
-		}
+	leads := lastLeads(keys, func(e entry) bool { return e.raw != "" })
+	if len(leads) == 0 {
+		leads = lastLeads(keys, func(e entry) bool { return strings.TrimSpace(e.separator) != "" })
+	}
+	if len(leads) > 0 {
+		st.last = leads[0]
+	}
+	if len(leads) > 1 {
+		st.first = leads[1]
 	}
 	return st
+}
+
+// lastLeads returns the leads of the last two usable keys that have a separator, from the bottom up.
+func lastLeads(keys []entry, usable func(entry) bool) []lines.Lead {
+	var leads []lines.Lead
+	for i := len(keys) - 1; i >= 0 && len(leads) < 2; i-- {
+		if e := keys[i]; e.separator != "" && usable(e) {
+			leads = append(leads, e.lead())
+		}
+	}
+	return leads
+}
+
+// beside returns the style for one more line with the key of e.
+func (s style) beside(e *entry) style {
+	s.prefix = e.prefix
+	s.quote = e.quote
+	s.bare = e.separator == ""
+	if !s.bare {
+		s.first = lines.Lead{}
+		s.last = e.lead()
+	}
+	return s
 }
 
 func (e *entry) lead() lines.Lead {
@@ -88,7 +112,7 @@ func (e *entry) lead() lines.Lead {
 	switch {
 	case separator == "":
 		separator = "="
-	case e.raw == "":
+	case splice.AtLineEnd(e.raw, 0):
 		separator = balanced(separator)
 	}
 	return lines.Lead{Key: e.rawKey, Separator: separator}
@@ -110,10 +134,10 @@ func balanced(separator string) string {
 	return separator
 }
 
-// needsQuotes reports whether value has one of the characters that readers
-// disagree on. One that the old value had without quotes is known to be safe.
-func needsQuotes(value, risky string, old entry) bool {
+// gainsAny reports whether value has one of the characters that readers disagree
+// on. One that is in known, the unquoted part of the old value, has proved safe.
+func gainsAny(value, risky, known string) bool {
 	return strings.ContainsFunc(risky, func(r rune) bool {
-		return strings.ContainsRune(value, r) && (old.quote != "" || !strings.ContainsRune(old.raw, r))
+		return strings.ContainsRune(value, r) && !strings.ContainsRune(known, r)
 	})
 }

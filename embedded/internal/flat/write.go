@@ -2,7 +2,6 @@ package flat
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
@@ -13,13 +12,14 @@ import (
 type writer struct {
 	*Document
 	habits habits
-	edits  []splice.Edit
+	// edits each cover whole lines, and write at most one entry with its comments.
+	edits []splice.Edit
 }
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	want = lines.AsText(want)
-	if err := lines.Require(d.dialect.traits().a+" file", want, tree.Mapping); err != nil {
+	if err := lines.Require(d.traits.a+" file", want, tree.Mapping); err != nil {
 		return nil, err
 	}
 	w := writer{Document: d, habits: d.habits()}
@@ -28,8 +28,8 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	var added []tree.Child
 	kept := make([]*tree.Node, len(d.sections))
 	for _, p := range splice.Align(d.root, want) {
-		switch index := p.Old - len(first.keys) + 1; {
-		case p.Child.Value.Kind() != tree.Mapping || !d.dialect.traits().sections:
+		switch index := p.Old - first.value.Len() + 1; {
+		case p.Child.Value.Kind() != tree.Mapping || !d.traits.sections:
 			if index > 0 {
 				p.Old = -1
 			}
@@ -44,171 +44,210 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 		return nil, err
 	}
 	for i := 1; i < len(d.sections); i++ {
-		if err := w.section(&d.sections[i], d.root.Child(len(first.keys)+i-1).Value, kept[i]); err != nil {
+		if err := w.section(&d.sections[i], kept[i]); err != nil {
 			return nil, problem.UnderKey(err, d.sections[i].header.key)
 		}
 	}
-	if err := w.addSections(added, len(keys) > 0 || slices.ContainsFunc(kept, func(n *tree.Node) bool { return n != nil })); err != nil {
+	anyAbove := len(keys) > 0 || slices.ContainsFunc(kept, func(n *tree.Node) bool { return n != nil })
+	if err := w.addSections(added, anyAbove); err != nil {
 		return nil, err
 	}
-	return d.normalized.Restore(w.edits, false), nil
+	return d.normalized.Restore(w.withBlankLines(), false), nil
+}
+
+// insert puts lines, each ended by \n, at the start of a line.
+func (w *writer) insert(pos int, text string) {
+	w.edits = append(w.edits, w.normalized.Insert(pos, text))
 }
 
 // section makes s hold want, and removes it if that is nil.
-func (w *writer) section(s *section, old, want *tree.Node) error {
+func (w *writer) section(s *section, want *tree.Node) error {
 	if want == nil {
 		w.edits = append(w.edits, splice.Edit{Start: s.header.top, End: s.end()})
 		return nil
 	}
-	if err := lines.Require("a section", want, tree.Mapping); err != nil || old == want {
+	if err := lines.Require("a section", want, tree.Mapping); err != nil || want == s.value {
 		return err
 	}
-	return w.keys(s, splice.Align(old, want))
+	return w.keys(s, splice.Align(s.value, want))
 }
 
+// keys makes a section hold the children of the pairs.
 func (w *writer) keys(s *section, pairs []splice.Pair) error {
 	style := w.styleOf(s)
-	var added strings.Builder
-	dangling := false
+	kept := make([]bool, len(s.keys))
+	var added []tree.Child
 	for _, p := range pairs {
-		var err error
 		if p.Old < 0 {
-			err = w.newKey(&added, p.Child, style)
-		} else {
-			e := &s.keys[p.Old]
-			dangling = e.dangling && e.value == p.Child.Value.Text()
-			err = w.replace(*e, p.Child.Value, style)
-		}
-		if err != nil {
+			added = append(added, p.Child)
+		} else if err := w.oldKey(s, p, style, kept); err != nil {
 			return problem.UnderKey(err, p.Child.Key)
 		}
 	}
-	for i, kept := range splice.Kept(pairs, len(s.keys)) {
-		if !kept {
-			w.edits = append(w.edits, splice.Edit{Start: s.keys[i].top, End: s.keys[i].end})
+	if err := w.checkDividers(s.keys, kept); err != nil {
+		return err
+	}
+	for i, e := range s.keys {
+		if !kept[i] {
+			w.edits = append(w.edits, splice.Edit{Start: e.top, End: e.end})
 		}
 	}
-	if added.Len() == 0 {
+	if len(added) == 0 {
 		return nil
 	}
-	pos, text := s.end(), added.String()
-	switch {
-	case dangling:
-		text = "\n" + text
-	case pos > 0:
-	case len(w.sections) == 1:
-		pos = w.endForNew()
-	default:
-		if pos = w.sections[1].header.top; w.habits.spaced {
-			text += "\n"
+	if err := w.checkNewKeys(s, kept, added); err != nil {
+		return err
+	}
+	pos, gap := w.placeForKeys(s)
+	before := len(w.edits)
+	if err := w.newKeys(pos, added, style); err != nil {
+		return err
+	}
+	if gap && len(w.edits) > before {
+		w.insert(pos, "\n")
+	}
+	return nil
+}
+
+// oldKey writes the values of a key that is there, and marks its entries that stay in kept.
+func (w *writer) oldKey(s *section, p splice.Pair, style style, kept []bool) error {
+	members := s.members[p.Old]
+	old := s.value.Child(p.Old).Value
+	if old == p.Child.Value {
+		for _, i := range members {
+			kept[i] = true
+		}
+		return nil
+	}
+	if err := w.checkValues(p.Child.Value); err != nil {
+		return err
+	}
+	items, err := lines.AlignItems(old, p.Child)
+	if err != nil {
+		return err
+	}
+	neighbour := &s.keys[members[0]]
+	pos := neighbour.top
+	for i, item := range items {
+		if item.Old < 0 {
+			err = w.newEntry(pos, neighbour.rawKey, item.Child.Value, style.beside(neighbour))
+		} else {
+			kept[members[item.Old]] = true
+			neighbour = &s.keys[members[item.Old]]
+			pos = neighbour.end
+			err = w.replace(*neighbour, item.Child.Value, style)
+		}
+		if err != nil {
+			return underItem(err, p.Child.Value, i)
 		}
 	}
-	w.edits = append(w.edits, w.normalized.Insert(pos, text))
 	return nil
+}
+
+// placeForKeys returns where the new keys of a section go, and whether a blank line follows them.
+func (w *writer) placeForKeys(s *section) (pos int, gap bool) {
+	switch {
+	case len(w.dividers) > 0:
+		return w.endOfFirstDocument(), false
+	case s.end() > 0:
+		return s.end(), false
+	case len(w.sections) == 1:
+		return w.endForNew(), false
+	}
+	return w.sections[1].header.top, w.habits.spaced
 }
 
 // endForNew returns the place for what goes below all else, which is below the
 // last comments too: those are mostly keys that were commented out.
 func (w *writer) endForNew() int { return w.normalized.End(w.sections[len(w.sections)-1].end()) }
 
-func (w *writer) checkValue(value *tree.Node) error {
-	traits := w.dialect.traits()
-	err := lines.Require(traits.a+" value", value, tree.String)
-	switch {
-	case value.Kind() != tree.Mapping:
-		return err
-	case traits.sections:
-		return problem.From(err).Hint("sections do not nest, and a name with dots is one key: .[auth.github]")
+func (w *writer) newKeys(pos int, children []tree.Child, style style) error {
+	for _, child := range children {
+		if err := w.newKey(pos, child, style); err != nil {
+			return problem.UnderKey(err, child.Key)
+		}
 	}
-	return problem.From(err).Hint("keys are flat, and one with dots is written whole: .[server.port]")
+	return nil
 }
 
-func (w *writer) replace(e entry, want *tree.Node, style style) error {
-	if err := w.checkValue(want); err != nil || want.Text() == e.value {
-		return err
-	}
-	start := e.valueStart()
-	end, lead, tail := start+len(e.raw), "", ""
-	switch {
-	case e.separator == "":
-		lead = style.separator(e.rawKey)
-	case e.raw != "":
-	case splice.AtLineEnd(w.normalized.Text, end):
-		lead = strings.TrimPrefix(balanced(e.separator), e.separator)
-	case splice.SkipBlanks(w.normalized.Text, end) == end:
-		tail = " " // A comment needs a blank before it.
-	}
-	e.separator += lead
-	text, err := w.dialect.spellValue(want.Text(), e, w.habits)
-	if text == "" && !splice.AtLineEnd(w.normalized.Text, splice.SkipBlanks(w.normalized.Text, end)) {
-		text = `""` // Some readers would take the comment for the value.
-	}
-	edit := w.normalized.Insert(start, lead+text+tail)
-	edit.End = end
-	w.edits = append(w.edits, edit)
-	return err
-}
-
-func (w *writer) newKey(out *strings.Builder, child tree.Child, style style) error {
-	if err := w.checkValue(child.Value); err != nil {
+func (w *writer) newKey(pos int, child tree.Child, style style) error {
+	if err := w.checkValues(child.Value); err != nil {
 		return err
 	}
 	key, err := w.dialect.spellKey(child.Key, w.habits)
 	if err != nil {
 		return err
 	}
-	like := entry{separator: style.separator(key), quote: style.quote}
-	value, err := w.dialect.spellValue(child.Value.Text(), like, w.habits)
-	switch {
-	case value == "" && style.bare:
-		like.separator = ""
-	case value == "":
-		like.separator = strings.TrimRight(like.separator, " \t")
-	}
-	out.WriteString(style.prefix + key + like.separator + value + "\n")
-	return err
-}
-
-// addSections writes sections at the end. With below, some entry stays above them.
-func (w *writer) addSections(added []tree.Child, below bool) error {
-	if len(added) == 0 {
-		return nil
-	}
-	last, pos := &w.sections[len(w.sections)-1], w.endForNew()
-	style := w.styleOf(last)
-	style.bare = false
-	// A last section that is removed leaves the blank line above it.
-	if n := len(w.edits) - 1; n >= 0 && w.edits[n] == (splice.Edit{Start: last.header.top, End: pos}) {
-		below = below && !w.normalized.BlankAbove(last.header.top)
-	} else if pos > last.end() {
-		below = true
-	}
-	var out strings.Builder
-	for _, child := range added {
-		if below && !w.habits.dense {
-			out.WriteByte('\n')
-		}
-		below = true
-		if err := w.newSection(&out, child, last.header.prefix, style); err != nil {
-			return problem.UnderKey(err, child.Key)
+	for i, item := range lines.Items(child.Value) {
+		if err := w.newEntry(pos, key, item, style); err != nil {
+			return underItem(err, child.Value, i)
 		}
 	}
-	w.edits = append(w.edits, w.normalized.Insert(pos, out.String()))
 	return nil
 }
 
-func (w *writer) newSection(out *strings.Builder, child tree.Child, indent string, style style) error {
+// checkValues refuses what a key cannot hold: all but a string and, where a key may repeat, a list of them.
+func (w *writer) checkValues(value *tree.Node) error {
+	place := w.traits.a + " value"
+	if w.traits.sections && value.Kind() == tree.List {
+		for i, item := range value.All() {
+			if err := lines.Require(place, item.Value, tree.String); err != nil {
+				return problem.UnderIndex(err, i)
+			}
+		}
+		return lines.Require(place, value, tree.List)
+	}
+	err := lines.Require(place, value, tree.String)
+	switch {
+	case value.Kind() != tree.Mapping:
+		return err
+	case w.traits.sections:
+		return problem.From(err).Hint("sections do not nest, and a name with dots is one key: .[auth.github]")
+	}
+	return problem.From(err).Hint("keys are flat, and one with dots is written whole: .[server.port]")
+}
+
+// underItem adds the index to an error's path if a key's value is a list.
+func underItem(err error, value *tree.Node, i int) error {
+	if value.Kind() != tree.List {
+		return err
+	}
+	return problem.UnderIndex(err, i)
+}
+
+// addSections writes sections at the end. With anyAbove, some entry stays above them.
+func (w *writer) addSections(added []tree.Child, anyAbove bool) error {
+	if len(added) == 0 {
+		return nil
+	}
+	last := &w.sections[len(w.sections)-1]
+	pos := w.endForNew()
+	style := w.styleOf(last)
+	style.bare = false
+	gap := anyAbove || pos > last.end()
+	// A last section that is removed leaves the blank line above it.
+	if n := len(w.edits) - 1; n >= 0 && w.edits[n] == (splice.Edit{Start: last.header.top, End: pos}) {
+		gap = anyAbove && !w.normalized.BlankAbove(last.header.top)
+	}
+	for i, child := range added {
+		if (gap || i > 0) && !w.habits.dense {
+			w.insert(pos, "\n")
+		}
+		if err := w.newSection(pos, child, last.header.prefix, style); err != nil {
+			return problem.UnderKey(err, child.Key)
+		}
+	}
+	return nil
+}
+
+func (w *writer) newSection(pos int, child tree.Child, indent string, style style) error {
 	if err := lines.Require("a section", child.Value, tree.Mapping); err != nil {
 		return err
 	}
 	if err := checkININame("section's name", child.Key, "[]"); err != nil {
 		return err
 	}
-	out.WriteString(indent + "[" + child.Key + "]\n")
-	for _, key := range child.Value.All() {
-		if err := w.newKey(out, key, style); err != nil {
-			return problem.UnderKey(err, key.Key)
-		}
-	}
-	return nil
+	above, _ := w.movedComments(child.Value)
+	w.insert(pos, above+indent+"["+child.Key+"]\n")
+	return w.newKeys(pos, child.Value.Children(), style)
 }

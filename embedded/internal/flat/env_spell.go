@@ -1,0 +1,137 @@
+package flat
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+func (Env) spellKey(key string, _ habits) (string, error) {
+	if key == "" || skipAny(key, 0, nameChars+".-") < len(key) {
+		return "", problem.New("an env key is made of letters, digits, _, . and -")
+	}
+	return key, nil
+}
+
+// spellValue prefers single quotes to escapes between double quotes, since every
+// reader has a set of its own: Node knows only \n, which shells do not know.
+func (Env) spellValue(value string, like entry, _ habits) (string, error) {
+	if strings.Contains(value, "\x00") {
+		return "", problem.New("an env value cannot hold a NUL")
+	}
+	references := like.references()
+	literal := withoutReferences(value, references)
+	if like.quote == "" && standsUnquoted(value, literal, like) {
+		return value, nil
+	}
+	// A file that has \n for a line break may have a reader that needs it.
+	escapeBreaks := strings.Contains(like.value, "\n") && !strings.Contains(like.raw, "\n")
+	double := `"` + escapeEnv(value, references, escapeBreaks) + `"`
+	switch {
+	case literal != value, strings.ContainsAny(value, "'\r"):
+		return double, nil
+	case like.quote == `"` && !strings.ContainsAny(value, "\"\\$`"):
+		return double, nil
+	}
+	return "'" + value + "'", nil
+}
+
+// standsUnquoted reports whether a value needs no quotes. Literal is the value
+// without the references that stay.
+func standsUnquoted(value, literal string, like entry) bool {
+	risky := " \t\"'\\#;&|<>()~"
+	if strings.Contains(like.prefix, "export") && (strings.Contains(literal, ",") || strings.Contains(literal, "..")) {
+		risky += "{" // There bash expands {a,b} and {1..3}.
+	}
+	switch {
+	case value != strings.TrimSpace(value), strings.IndexAny(value, `"'#`) == 0, strings.HasSuffix(value, `\`):
+		return false
+	case contentEnd(value, 0, "#") < len(value), strings.ContainsAny(literal, "$`"):
+		return false
+	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }):
+		return false
+	}
+	return !gainsAny(literal, risky, exposed(like.raw))
+}
+
+// shielded matches the parts of an unquoted value in which a shell takes blanks
+// and operators for text: an escape, a quoted part or a substitution. The
+// end of a command is not looked for.
+var shielded = regexp.MustCompile(`\\.|"(?:\\.|[^"\\])*"?|'[^']*'?|\$\{[^}]*|\$\(.*|` + "`.*")
+
+// exposed returns an unquoted value with each shielded part cut to its first character.
+// So the blank in $(date +%s) is no proof that the file's reader takes a bare one.
+func exposed(raw string) string {
+	return shielded.ReplaceAllStringFunc(raw, func(part string) string { return part[:1] })
+}
+
+// escapeEnv spells the inside of double quotes. It leaves out the backslashes
+// that no shell needs, since Node would keep them.
+func escapeEnv(value string, references map[string]bool, escapeBreaks bool) string {
+	var out strings.Builder
+	for pos := 0; pos < len(value); pos++ {
+		if reference := referenceAt(value, pos); references[reference] {
+			out.WriteString(reference)
+			pos += len(reference) - 1
+			continue
+		}
+		c := value[pos]
+		next := byte('"')
+		if pos+1 < len(value) {
+			next = value[pos+1]
+		}
+		escaped := strings.IndexByte(envMeant, c)
+		switch {
+		case escaped < 0,
+			c == '\n' && !escapeBreaks,
+			c == '$' && (next == ' ' || pos+1 == len(value)),
+			c == '\\' && strings.IndexByte(envMeant+"'abfnrtv", next) < 0: // The letters are python-dotenv's escapes.
+			out.WriteByte(c)
+		default:
+			out.WriteString(`\` + envEscaped[escaped:escaped+1])
+		}
+	}
+	return out.String()
+}
+
+// references returns the variables that a reader expands in the entry's value.
+func (e *entry) references() map[string]bool {
+	found := map[string]bool{}
+	for pos := 0; pos < len(e.raw) && e.quote != "'"; pos++ {
+		if e.raw[pos] == '\\' {
+			pos++
+		} else if reference := referenceAt(e.raw, pos); reference != "" {
+			found[reference] = true
+		}
+	}
+	return found
+}
+
+func withoutReferences(value string, references map[string]bool) string {
+	var literal strings.Builder
+	for pos := 0; pos < len(value); pos++ {
+		if reference := referenceAt(value, pos); references[reference] {
+			pos += len(reference) - 1
+		} else {
+			literal.WriteByte(value[pos])
+		}
+	}
+	return literal.String()
+}
+
+// referenceAt returns the $NAME or ${…} that starts at pos, if any.
+func referenceAt(text string, pos int) string {
+	if text[pos] != '$' {
+		return ""
+	}
+	if strings.HasPrefix(text[pos:], "${") {
+		if end := pos + 2 + strings.IndexAny(text[pos+2:], "}'"+envMeant); end > pos+2 && text[end] == '}' {
+			return text[pos : end+1]
+		}
+	} else if end := skipAny(text, pos+1, nameChars); end > pos+1 {
+		return text[pos:end]
+	}
+	return ""
+}
