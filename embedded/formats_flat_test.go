@@ -36,7 +36,7 @@ var iniEdits = []formatCase{
 	{"a moved section", "x=0\n# on a\n[a] ; beside\n# on k\nk='1'\n[b]\n", "a > c", "x=0\n[b]\n# on a\n[c]\n# on k\nk='1'\n"},
 
 	{"indented lines go with their value", "[a]\nh = one\n  two\ni =\n  one\n  # two\n  https://three\nj = \"x\"\n  y\nz = 1\n", "a/h - ;; a/i = only ;; a/j = w", "[a]\ni = only\nj = w\nz = 1\n"},
-	{"indented lines take lines", "h = one\n\ttwo\ni =\n    one\n", `h = "one\nsix\nten" ;; i = "\none\ntwo"`, "h = one\n\tsix\n\tten\ni = \n    one\n    two\n"},
+	{"indented lines take lines", "h = one\n\ttwo\ni =\n    one\n", `h = "one\nsix\nten" ;; i = "\none\ntwo"`, "h = one\n\tsix\n\tten\ni =\n    one\n    two\n"},
 	{"indented lines move", "h =\n  one\n  two\nz = 1\n", "h > g", "z = 1\ng =\n  one\n  two\n"},
 	{"a new key below indented lines", "h =\n  one\n", "z = 1", "h =\n  one\nz = 1\n"},
 	{"a deeper key is no model", "h = x\n  a:1\n", "z = 1", "h = x\n  a:1\nz = 1\n"},
@@ -88,7 +88,7 @@ var iniFaults = []formatCase{
 	{"Fluent Bit", "[SERVICE]\n    Flush  s3\n", "SERVICE/flush = 1", "SERVICE.flush\n  line 2 starts with this key, but not in INI's syntax\n  the text there reads: Flush  s3\n  give format: fluentbit, or use type: diff"},
 	{"a new key in Fluent Bit", "[SERVICE]\n    Flush  s3\n", "SERVICE/Grace = 1", "SERVICE.Grace\n  no line here is in INI's syntax, from line 2 on\n  the text there reads: Flush  s3\n  give format: fluentbit, or use type: diff"},
 	{"Redis", "port 1\nbind s3:1\n", "bind = x", "bind\n  line 2 starts with this key, but not in INI's syntax\n  the text there reads: bind s3:1\n  give format: conf, or use type: diff"},
-	{"nginx", "user s3;\n", "user = x", "user\n  line 1 starts with this key, but not in INI's syntax\n  the text there reads: user s3;\n  give format: nginx, or use type: diff"},
+	{"nginx", "user s3;\nhttp {\n  server {\n    listen 80;\n  }\n}\n", "user = x", "user\n  line 1 starts with this key, but not in INI's syntax\n  the text there reads: user s3;\n  give format: nginx, or use type: diff"},
 	{"null", "a = 1\n", "a = null", "a\n  an INI value cannot be null\n  write \"\" for an empty one, or remove it"},
 	{"a tag", "a = 1\n", "a = !s3 1", "a\n  an INI value cannot have the tag !s3"},
 	{"nested sections", "", "a = {b: {c: s3}}", "a.b\n  an INI value cannot be a mapping\n  sections do not nest, and a name with dots is one key: .[auth.github]"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/looks"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -71,23 +72,18 @@ func (w *writer) otherSyntax(s *section, key string, e *entry, cause string) err
 	if w.traits.needsSection && s.header.role == header {
 		return problem.UnderKey(err.Hint("MySQL needs = after an option's name; mend the line with type: diff"), key)
 	}
-	return problem.UnderKey(err.Hint("give format: %s, or use type: diff", w.likelyFormat(s, e)), key)
+	return problem.UnderKey(err.Hint("give format: %s, or use type: diff", w.likelyFormat(s)), key)
 }
 
-// likelyFormat names the format that a line of a name and arguments looks like.
-func (w *writer) likelyFormat(s *section, e *entry) string {
-	text := w.normalized.Text
-	switch {
-	case s.header.role == header:
+// likelyFormat names the format of a text whose lines are a name and its arguments.
+func (w *writer) likelyFormat(s *section) string {
+	for _, format := range looks.Like("", w.normalized.Text) {
+		if !slices.Contains([]string{"ini", "toml", "env", "properties"}, format) {
+			return format
+		}
+	}
+	if s.header.role == header {
 		return "fluentbit"
-	case strings.Contains(text, "</"):
-		return "apache or fluentd"
-	case strings.HasSuffix(text[e.start:e.valueEnd()], ";"):
-		return "nginx"
-	case slices.ContainsFunc(s.keys, func(e entry) bool { return e.key == "}" }):
-		return "corefile"
-	case e.prefix != "":
-		return "haproxy"
 	}
 	return "conf"
 }

@@ -21,7 +21,7 @@ func (w *writer) replace(e entry, want *tree.Node, style style) error {
 	switch {
 	case e.separator == "":
 		e.separator = style.separator(e.rawKey)
-	case splice.AtLineEnd(text, start):
+	case splice.AtLineEnd(text, start) && !strings.HasPrefix(want.Text(), "\n"):
 		e.separator = balanced(e.separator)
 	}
 	if e.raw == "" {
