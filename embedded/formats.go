@@ -7,10 +7,12 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/internal/directive"
 	"github.com/inlay-krm/inlay/embedded/internal/flat"
+	"github.com/inlay-krm/inlay/embedded/internal/hcl"
 	"github.com/inlay-krm/inlay/embedded/internal/json"
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/internal/toml"
+	"github.com/inlay-krm/inlay/embedded/internal/xml"
 	"github.com/inlay-krm/inlay/embedded/internal/yaml"
 )
 
@@ -59,6 +61,8 @@ var syntaxes = []syntax{
 	directives("apache", directive.Apache, "httpd.conf"),
 	directives("conf", directive.Conf, "redis.conf", "sentinel.conf"),
 	directives("postgresql", directive.PostgreSQL, "postgresql.conf"),
+	{format: "xml", extensions: []string{".xml"}, yields: true, onlyText: true, read: plain(xml.Read)},
+	{format: "hcl", extensions: []string{".hcl", ".alloy"}, yields: true, read: readHCL},
 	{format: Text, onlyText: true, read: readText},
 }
 
@@ -88,6 +92,10 @@ func readJSON(text string, options Options) (splice.Source, error) {
 
 func readINI(text string, options Options) (splice.Source, error) {
 	return flat.Read(text, flat.INIFor(options.Name))
+}
+
+func readHCL(text string, options Options) (splice.Source, error) {
+	return hcl.Read(text, options.Name)
 }
 
 func readText(text string, _ Options) (splice.Source, error) { return lines.Read(text), nil }

@@ -8,6 +8,9 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
+// maxTokens bounds the memory that a text takes, since the library holds all its tokens at once.
+const maxTokens = 2_000_000
+
 // blanker makes the copy of a text that the library parses:
 //
 //	local.file "a" { size = 2 ^ 10 } // big
@@ -23,6 +26,7 @@ type blanker struct {
 	frames []frame
 	// nesting counts the open brackets and their operators.
 	nesting int
+	tokens  int
 	// previous is the last character of the last token.
 	previous byte
 	// lastHeredoc is the end of the last heredoc, or 0.
@@ -66,6 +70,9 @@ func blankAs(text *siblings.Text, alloy bool) (*blanker, error) {
 		if b.nesting > problem.MaxDepth {
 			return b, problem.TooDeep()
 		}
+		if b.tokens > maxTokens {
+			return b, problem.New("the document has more than the limit of 2 million tokens").WithClass(problem.Limit)
+		}
 	}
 	if len(b.frames) > 1 {
 		open := b.top().open
@@ -90,6 +97,7 @@ func (b *blanker) next(pos int) (int, error) {
 		b.blanked[pos] = ' '
 		return pos + 1, nil
 	case rest[0] == '\n':
+		b.tokens++
 		b.lineBreak(pos)
 		return pos + 1, nil
 	case startsComment(rest):
@@ -98,6 +106,7 @@ func (b *blanker) next(pos int) (int, error) {
 		b.comments = append(b.comments, span{Start: pos, End: end})
 		return end, err
 	}
+	b.tokens++
 	startsEntry := b.top().isBody && !b.top().inEntry
 	if rest[0] != '}' {
 		b.top().inEntry = true

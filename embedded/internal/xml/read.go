@@ -13,12 +13,16 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
+// maxValues bounds the elements and attributes, and so the memory that a text takes.
+const maxValues = 1_000_000
+
 type reader struct {
 	*Document
 	decoder *xml.Decoder
 	// open is the innermost element whose end tag has not come, and depth counts those.
 	open    *element
 	depth   int
+	values  int
 	counter lines.Counter
 }
 
@@ -95,6 +99,10 @@ func (r *reader) startTag(token xml.StartElement, at span) error {
 	r.depth++
 	if r.depth > problem.MaxDepth {
 		return problem.TooDeep()
+	}
+	r.values += 1 + len(token.Attr)
+	if err := splice.CheckValues(r.values, maxValues); err != nil {
+		return err
 	}
 	r.open.children = append(r.open.children, e)
 	r.open = e
@@ -195,15 +203,10 @@ func (r *reader) build(e *element) {
 		entries = append(entries, r.buildChildren(e)...)
 	}
 	if len(e.attributes) == 0 && len(e.children) == 0 {
-		e.value = textElement(text, line, false)
+		e.value = tree.New(tree.Spec{Kind: tree.String, Text: text, Line: line, TextKey: textKey})
 	} else {
 		e.value = tree.New(tree.Spec{Kind: tree.Mapping, Line: line, Children: entries})
 	}
-}
-
-// textElement returns the value of an element that has only text, and may gain attributes.
-func textElement(text string, line int, repeatable bool) *tree.Node {
-	return tree.New(tree.Spec{Kind: tree.String, Text: text, Line: line, TextKey: textKey, Repeatable: repeatable})
 }
 
 func (r *reader) buildChildren(e *element) []tree.Child {
@@ -212,15 +215,11 @@ func (r *reader) buildChildren(e *element) []tree.Child {
 		r.build(child)
 		entries[i] = tree.Child{Key: child.name, Value: child.value}
 	}
-	names, members := lines.Group(entries)
+	names, members := lines.GroupWithTextKey(entries, textKey)
 	for i, indexes := range members {
-		if len(indexes) > 1 {
-			continue
+		if len(indexes) == 1 {
+			e.children[indexes[0]].value = names[i].Value
 		}
-		if only := names[i].Value; only.Kind() == tree.String {
-			names[i].Value = textElement(only.Text(), only.Line(), true)
-		}
-		e.children[indexes[0]].value = names[i].Value
 	}
 	e.names = tree.New(tree.Spec{Kind: tree.Mapping, Children: names})
 	e.members = members
