@@ -10,20 +10,20 @@ import (
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
-func read(t testing.TB, text string) *tree.Node {
-	t.Helper()
+func read(tb testing.TB, text string) *tree.Node {
+	tb.Helper()
 	doc, err := embedded.Open(text, embedded.Options{Format: embedded.YAML})
 	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
+		tb.Fatalf("%v\n%s", err, text)
 	}
 	return doc.Root()
 }
 
-func compile(t testing.TB, target kube.Target) *kube.Matcher {
-	t.Helper()
+func compile(tb testing.TB, target kube.Target) *kube.Matcher {
+	tb.Helper()
 	m, err := kube.Compile(target)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return m
 }

@@ -203,7 +203,8 @@ func TestCheckFollowsItemsThatMove(t *testing.T) {
 		inPod := func(list *tree.Node) *tree.Node {
 			return tree.NewMapping().Set("metadata", tree.NewMapping().Set("finalizers", list))
 		}
-		children := append(list.Children()[1:], tree.Child{Value: tree.NewString("new")})
+		children := list.Children()
+		children[0] = tree.Child{Value: tree.NewString("new")}
 		random.Shuffle(count, func(i, j int) { children[i], children[j] = children[j], children[i] })
 		moved := inPod(list.WithChildren(children))
 		if got, err := kube.Check(pod, inPod(list), moved); err != nil || got != moved {
