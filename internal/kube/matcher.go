@@ -18,6 +18,9 @@ type Matcher struct {
 	regex *types.SelectorRegex
 	// regex judges group, version and kind at once. These tell which of them does not fit.
 	kindOnly, groupOnly *types.SelectorRegex
+	// literalName is the one name that regex fits, or "". It rules out most
+	// resources at the cost of comparing two strings.
+	literalName string
 	// Each of these is nil if the target does not have it.
 	labels, annotations labels.Selector
 }
@@ -32,6 +35,7 @@ func Compile(t Target) (*Matcher, error) {
 		return nil, err
 	}
 	m := &Matcher{Target: t}
+	m.literalName, _ = Literal(t.Name)
 	if m.regex, err = compileRegex(selector.ResId); err != nil {
 		return nil, err
 	}
@@ -124,8 +128,11 @@ func (m *Matcher) Mismatch(c *Candidate) string {
 }
 
 func (m *Matcher) fitsName(c *Candidate) bool {
-	fits := func(id ID) bool { return m.regex.MatchName(id.Name) }
-	return fits(c.ID) || slices.ContainsFunc(c.Earlier, fits)
+	return m.isName(c.ID.Name) || slices.ContainsFunc(c.Earlier, func(id ID) bool { return m.isName(id.Name) })
+}
+
+func (m *Matcher) isName(name string) bool {
+	return (m.literalName == "" || m.literalName == name) && m.regex.MatchName(name)
 }
 
 func (m *Matcher) fitsNamespace(c *Candidate) bool {
@@ -146,7 +153,7 @@ func (m *Matcher) MayBeSecret() bool { return m.kindOnly.MatchGvk(resid.Gvk{Kind
 
 // LiteralName returns the one name that the target fits, if there is just one.
 // A resource fits if it has that name now or among its Earlier ones.
-func (m *Matcher) LiteralName() (string, bool) { return Literal(m.Name) }
+func (m *Matcher) LiteralName() (string, bool) { return m.literalName, m.literalName != "" }
 
 // LiteralKind returns the one kind that the target fits, if there is just one.
 func (m *Matcher) LiteralKind() (string, bool) { return Literal(m.Kind) }
