@@ -219,7 +219,7 @@ func TestFaults(t *testing.T) {
 		},
 		"": {
 			{"prose", "s3 is text\n", "", "the string is not a YAML or JSON document, and its key names no format\n" +
-				"  give format: toml, ini, properties, env or text, or use type: diff"},
+				"  give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff"},
 		},
 	} {
 		for _, c := range cases {

@@ -17,13 +17,14 @@ func FuzzWriteYAML(f *testing.F) { fuzzWriter(f, embedded.YAML, yamlCases) }
 func FuzzWriteJSON(f *testing.F) { fuzzWriter(f, embedded.JSON, jsonCases) }
 
 // fuzzReader holds that any text is read or refused as bad syntax, that JSON
-// reads as the standard library has it, and that no edit means the same bytes.
+// reads as the standard library has it, and that an edit and its undoing
+// give the same bytes.
 func fuzzReader(f *testing.F, format embedded.Format, cases []exactCase) {
 	f.Helper()
-	for _, c := range cases {
-		f.Add(c.text)
+	for i, c := range cases {
+		f.Add(c.text, uint64(i))
 	}
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Fuzz(func(t *testing.T, text string, seed uint64) {
 		if parts := embedded.Split(text); strings.Join(parts, "") != text {
 			t.Fatalf("the parts are %q", parts)
 		}
@@ -37,9 +38,11 @@ func fuzzReader(f *testing.F, format embedded.Format, cases []exactCase) {
 		if doc.Root().Size() > 10_000 {
 			return
 		}
-		if got, err := doc.Rewrite(treetest.Clone(doc.Root())); err != nil || got != text {
-			t.Fatalf("no edit gave %q, %v", got, err)
+		same := sameBytes
+		if doc.Format() == embedded.YAML {
+			same = sameButForFlowSyntax
 		}
+		checkUndo(t, treetest.New(seed), text, doc, same)
 		if data, ok := otherParser(text, embedded.JSON); ok && doc.Format() == embedded.JSON {
 			ours, _ := otherParser(treetest.JSON(doc.Root()), embedded.JSON)
 			a, _ := json.Marshal(data)

@@ -63,10 +63,10 @@ func splitJSON(text string) []string {
 type Document struct {
 	Part
 	// Resources are the document itself, or the resources in it if it is a list of them.
-	Resources []*tree.Node
-	head      string
-	doc       rewriter
-	empty     bool
+	Resources       []*tree.Node
+	head            string
+	doc             rewriter
+	isEmpty, isJSON bool
 }
 
 // rewriter is a parsed text, whole or in part.
@@ -84,7 +84,8 @@ func (p Part) Open() (*Document, error) {
 		return nil, p.failure(err, kube.ID{})
 	}
 	d.doc = doc
-	d.empty = doc.Documents() == 0
+	d.isEmpty = doc.Documents() == 0
+	d.isJSON = doc.Format() == embedded.JSON
 	mapResources(d.doc.Root(), func(resource *tree.Node) *tree.Node {
 		d.Resources = append(d.Resources, resource)
 		return resource
@@ -119,15 +120,20 @@ func headOf(text string) string {
 func (d *Document) Root() *tree.Node { return d.doc.Root() }
 
 // IsEmpty reports whether the document is only markers and comments.
-func (d *Document) IsEmpty() bool { return d.empty }
+func (d *Document) IsEmpty() bool { return d.isEmpty }
 
 // With returns the root with other resources, of which a nil one is removed.
 // It is nil if the document itself is.
 func (d *Document) With(resources []*tree.Node) *tree.Node {
 	next := 0
-	return mapResources(d.Root(), func(*tree.Node) *tree.Node {
+	return mapResources(d.Root(), func(old *tree.Node) *tree.Node {
+		patched := resources[next]
 		next++
-		return resources[next-1]
+		if !d.isJSON || patched == nil {
+			return patched
+		}
+		id, _ := kube.Identify(patched) // One without an identity has no known fields.
+		return kube.ForJSON(id, old, patched)
 	})
 }
 

@@ -92,23 +92,30 @@ func TestOpenOnlyAgreesWithOpenOnGeneratedDocuments(t *testing.T) {
 	}
 }
 
-func TestOpenOnlyAgreesWithOpenOnTheCorpus(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(hosttest.Corpus(t), "manifests", "*.yaml"))
-	skipped := uint64(0)
+func corpusParts(tb testing.TB) []manifest.Part {
+	tb.Helper()
+	files, _ := filepath.Glob(filepath.Join(hosttest.Corpus(tb), "manifests", "*.yaml"))
+	var all []manifest.Part
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		parts, err := manifest.Split(manifest.File{Name: file, Text: string(text)})
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
-		for _, part := range parts {
-			for _, keys := range [][]string{nil, {"spec"}, {"data", "status"}} {
-				if comparePaths(t, part.Text, keys, skipped) {
-					skipped++
-				}
+		all = append(all, parts...)
+	}
+	return all
+}
+
+func TestOpenOnlyAgreesWithOpenOnTheCorpus(t *testing.T) {
+	skipped := uint64(0)
+	for _, part := range corpusParts(t) {
+		for _, keys := range [][]string{nil, {"spec"}, {"data", "status"}} {
+			if comparePaths(t, part.Text, keys, skipped) {
+				skipped++
 			}
 		}
 	}

@@ -14,14 +14,15 @@ import (
 // The others are skimmed, only to find where they end.
 //
 // Its nodes have their offsets in the whole text, so the usual writer edits it.
-// Where that writer would look at the other entries, as for the document's
-// usual indentation, the whole text is parsed after all.
+// Where that writer would look at the other entries, as for the look of
+// a new top-level key, the whole text is parsed after all.
 type Excerpt struct {
 	text string
 	keys []string
 	doc  *document
 	// skipped holds the text of the other entries, one string for each run of them.
 	skipped []string
+	habits  *habits
 }
 
 // errNeedsWhole means that an edit depends on entries that were skipped.
@@ -74,6 +75,7 @@ func (e *Excerpt) divide() []span {
 	if found.unclosed || len(found.margin) == 0 || found.margin[0] != ContentStart(text) || hasDirective(text) {
 		return nil
 	}
+	e.habits = found.offsets.habits()
 	var wanted []span
 	start, isWanted := 0, false
 	endRun := func(end int) {
@@ -129,6 +131,7 @@ func (e *Excerpt) Edits(want *tree.Node) ([]splice.Edit, error) {
 		return nil, errNeedsWhole
 	}
 	w := e.doc.newWriter()
+	w.habits = e.habits
 	edits := w.editsFor(want, false)
 	if w.lookedAround {
 		return nil, errNeedsWhole

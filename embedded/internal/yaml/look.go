@@ -139,41 +139,12 @@ func (w *writer) models(l look, kind tree.Kind, key string) []*node {
 	return same[max(0, len(same)-8):]
 }
 
-// habits are the document's most common offsets, in columns.
-type habits struct {
-	mapping int // from a key to the keys below it
-	list    int // from a key to the dashes below it
-	dash    int // from a dash to its item
-}
-
 func (w *writer) habit() *habits {
-	if w.habits != nil {
-		return w.habits
+	if w.habits == nil {
+		found := skim(w.doc.text, w.doc.options.placeholders())
+		w.habits = found.offsets.habits()
 	}
-	w.lookedAround = true
-	mappings, lists, dashes := tally{}, tally{}, tally{}
-	if w.doc.root != nil {
-		w.doc.root.walk(func(n *node) {
-			switch {
-			case n.parent == nil || n.parent.form != block:
-			case n.entry().key == nil:
-				if gap, ok := w.dashGap(n.entry()); ok {
-					dashes[gap]++
-				}
-			case n.form == block && n.value.Kind() == tree.List:
-				lists[n.indent-n.parent.indent]++
-			case n.form == block && n.indent > n.parent.indent:
-				mappings[n.indent-n.parent.indent]++
-			}
-		})
-	}
-	h := &habits{mapping: mappings.most(max(2, lists.most(2))), dash: dashes.most(2)}
-	h.list = lists.most(0)
-	if len(lists) == 0 && h.mapping > 2 {
-		h.list = h.mapping
-	}
-	w.habits = h
-	return h
+	return w.habits
 }
 
 // dashGap returns the columns from an item's dash to its value on that line.
@@ -181,19 +152,6 @@ func (w *writer) dashGap(e *entry) (int, bool) {
 	n := e.value
 	ok := e.mark >= 0 && e.key == nil && n.start < n.end && splice.SkipBlanks(w.text, e.mark) == n.start
 	return n.start - e.start, ok
-}
-
-type tally map[int]int
-
-// most returns the most common number, and of equals the least.
-func (t tally) most(otherwise int) int {
-	best, count := otherwise, 0
-	for number, times := range t {
-		if times > count || times == count && number < best {
-			best, count = number, times
-		}
-	}
-	return best
 }
 
 // source returns the node that a parsed value of this document was read from.

@@ -17,6 +17,7 @@ type outline struct {
 	unclosed bool
 	// placeholders are those that the parser would not take for text.
 	placeholders []span
+	offsets      offsets
 }
 
 // span is the bytes from start up to end.
@@ -34,6 +35,9 @@ type skimmer struct {
 	brackets []byte
 	// keyColumn is where a key starts if a colon comes next, or -1.
 	keyColumn int
+	// afterKey means that the last indicator was a key's, in a mapping at column keyIndent.
+	afterKey  bool
+	keyIndent int
 	// braces is nil unless {{ … }} is text.
 	braces *braceFinder
 }
@@ -136,6 +140,26 @@ func (s *skimmer) indicator(c byte, column int) {
 		s.indents = append(s.indents, column)
 	}
 	s.keyColumn = -1
+	s.countOffsets(c == '-', column)
+}
+
+// countOffsets notes the indentation that an entry at column shows.
+func (s *skimmer) countOffsets(isItem bool, column int) {
+	switch {
+	case !s.afterKey:
+	case isItem && column >= s.keyIndent:
+		s.offsets.lists.add(column - s.keyIndent)
+	case column > s.keyIndent:
+		s.offsets.mappings.add(column - s.keyIndent)
+	}
+	s.afterKey = !isItem
+	s.keyIndent = column
+	if !isItem {
+		return
+	}
+	if value := splice.SkipBlanks(s.text, s.pos); !splice.AtLineEnd(s.text, value) && s.text[value] != '#' {
+		s.offsets.dashes.add(1 + value - s.pos)
+	}
 }
 
 func (s *skimmer) punctuation(c byte) {

@@ -144,8 +144,12 @@ func skipSpace(text string, pos int) int {
 
 // parserLineEnd returns the first line break from pos on, as the parser sees them.
 func parserLineEnd(text string, pos int) int {
-	for pos < len(text) && (' ' <= text[pos] && text[pos] < utf8.RuneSelf || breakLen(text, pos) == 0) {
-		pos++
+	for i, c := range []byte(text[pos:]) {
+		if mayStartBreak[c] && breakLen(text, pos+i) > 0 {
+			return pos + i
+		}
 	}
-	return pos
+	return len(text)
 }
+
+var mayStartBreak = [256]bool{'\n': true, '\r': true, 0xC2: true, 0xE2: true}

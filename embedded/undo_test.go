@@ -1,0 +1,104 @@
+package embedded_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
+)
+
+// change is an edit of child i of a collection.
+type change func(parent *tree.Node, i int) *tree.Node
+
+// at makes the change at the end of a path of indexes.
+func (c change) at(n *tree.Node, path []int) *tree.Node {
+	if len(path) == 1 {
+		return c(n, path[0])
+	}
+	return n.Replace(path[0], c.at(n.Child(path[0]).Value, path[1:]))
+}
+
+// checkUndo holds that an edit, and its undoing in the text read anew, give the
+// same bytes. It adds and removes an entry, and changes a scalar and changes it
+// back. It reports false for a document in which the manual lets an edit leave a trace.
+func checkUndo(t *testing.T, d treetest.Generator, text string, doc *embedded.Document, same func(a, b string) bool) bool {
+	t.Helper()
+	root := doc.Root()
+	if root.Len() == 0 || doc.Documents() != 1 || root.Depth() > 400 || mayKeepTrace(text, doc.Format()) {
+		return false
+	}
+	var path []int
+	parent, old := root, root
+	for old.Len() > 0 && (path == nil || !d.OneIn(3)) {
+		path = append(path, d.IntN(old.Len()))
+		parent, old = old, old.Child(path[len(path)-1]).Value
+	}
+	roundTrip := func(edit, undo change) {
+		edited := mustRewrite(t, text, doc, edit.at(root, path))
+		again, err := embedded.Open(edited, embedded.Options{Format: doc.Format()})
+		if err != nil {
+			t.Fatalf("%q became %q: %v", text, edited, err)
+		}
+		if undone := mustRewrite(t, edited, again, undo.at(again.Root(), path)); edited == text || !same(undone, text) {
+			t.Fatalf("at %v\n  text %q\nedited %q\nundone %q", path, text, edited, undone)
+		}
+	}
+	word := tree.NewString("XYZ")
+	switch {
+	case parent.Kind() == tree.List:
+		roundTrip(func(n *tree.Node, i int) *tree.Node { return n.Insert(i, tree.Child{Value: word}) }, (*tree.Node).Remove)
+	case parent.Get("NEW") == nil:
+		roundTrip(
+			func(n *tree.Node, _ int) *tree.Node { return n.Set("NEW", word) },
+			func(n *tree.Node, _ int) *tree.Node { return n.Set("NEW", nil) })
+	}
+	if old.Kind() == tree.Number && old.Text() == "7" {
+		other := tree.New(tree.Spec{Kind: tree.Number, Text: "1234"})
+		roundTrip(
+			func(n *tree.Node, i int) *tree.Node { return n.Replace(i, other) },
+			func(n *tree.Node, i int) *tree.Node { return n.Replace(i, old) })
+	}
+	return true
+}
+
+func sameBytes(a, b string) bool { return a == b }
+
+// sameButForFlowSyntax lets pass what an odd entry of a YAML flow collection
+// gains with a neighbour: braces in [a: 1], quotes in [a:], a blank in [! ].
+func sameButForFlowSyntax(undone, text string) bool {
+	if !strings.ContainsAny(text, "[{") {
+		return undone == text
+	}
+	without := strings.NewReplacer(" ", "", "{", "", "}", "", `"`, "").Replace
+	return treetest.IsWithin(text, undone) && without(undone) == without(text)
+}
+
+// mayKeepTrace reports whether text may have what an edit changes for good:
+// mixed line breaks, an alias that is written out, a tab that goes, or a block
+// scalar at the very end, whose header changes when a line comes after it.
+func mayKeepTrace(text string, format embedded.Format) bool {
+	returns := strings.Count(text, "\r")
+	if returns != strings.Count(text, "\r\n") || returns > 0 && returns != strings.Count(text, "\n") {
+		return true
+	}
+	return format == embedded.YAML && (strings.ContainsAny(text, "*\t\u0085\u2028\u2029") ||
+		strings.ContainsAny(text, "|>") && !strings.HasSuffix(text, "\n"))
+}
+
+func TestAnEditAndItsUndoingGiveTheSameBytes(t *testing.T) {
+	checked := uint64(0)
+	generated(t, false, func(d treetest.Generator, text string, doc *embedded.Document) {
+		if checkUndo(t, d, text, doc, sameBytes) {
+			checked++
+		}
+		soup := d.Soup()
+		if doc, err := embedded.Open(soup, embedded.Options{Format: embedded.YAML}); err == nil {
+			checkUndo(t, d, soup, doc, sameButForFlowSyntax)
+		}
+	})
+	if checked < *rounds/2 {
+		t.Errorf("only %d documents were checked", checked)
+	}
+}
