@@ -60,7 +60,7 @@ func isControl(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '
 // back as the item with that value and as nothing more.
 func (w *writer) readsAs(spelled string, it item, value string, atRoot, strict bool) bool {
 	isNewName := strict && w.habits.sources[it.origin] == nil
-	if isNewName && strings.ContainsFunc(it.name, unicode.IsControl) || strings.Contains(it.name, "\r") || strings.HasPrefix(it.name, "\uFEFF") {
+	if isNewName && strings.ContainsFunc(it.name, unicode.IsControl) || strings.Contains(it.name, "\r") {
 		return false
 	}
 	if !atRoot {
@@ -171,5 +171,5 @@ func outsideSection() error {
 }
 
 func entangled() error {
-	return problem.New("the section cannot go, since a conditional or an @INCLUDE within it reaches beyond it").Hint("use type: diff")
+	return problem.New("this cannot be removed without changing what a conditional or an @INCLUDE next to it applies to").Hint("use type: diff")
 }

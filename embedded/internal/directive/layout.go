@@ -14,8 +14,8 @@ type habits struct {
 	newline string
 	// step is the indentation that a body adds.
 	step string
-	// spaced means that most blocks have a blank line above them.
-	spaced bool
+	// spaced has, for each depth, the votes of its blocks for a blank line above them.
+	spaced map[int]int
 	// braceBelow means that most opening braces have a line of their own.
 	braceBelow bool
 	// quotesAll means that PostgreSQL values have quotes also where they need none.
@@ -31,11 +31,11 @@ func (d *Document) habits() *habits {
 	text := d.normalized.Text
 	h := &habits{
 		newline: splice.Newline(text, 0), step: d.dialect.indentation,
-		templates: strings.Contains(text, "{{"),
-		sources:   map[*tree.Node]*statement{}, parents: map[*statement]*statement{}, layouts: map[*statement]*layout{},
+		templates: strings.Contains(text, "{{"), spaced: map[int]int{},
+		sources: map[*tree.Node]*statement{}, parents: map[*statement]*statement{}, layouts: map[*statement]*layout{},
 	}
 	// Each block votes 1 for a habit, or -1 against it.
-	var spaced, braceBelow int
+	braceBelow := 0
 	vote := map[bool]int{true: 1, false: -1}
 	knowsStep := false
 	var visit func(block *statement)
@@ -51,14 +51,13 @@ func (d *Document) habits() *habits {
 				knowsStep = true
 			}
 			if i > 0 && s.startsLine {
-				spaced += vote[d.normalized.BlankAbove(s.top)]
+				h.spaced[block.depth] += vote[d.normalized.BlankAbove(s.top)]
 			}
 			braceBelow += vote[splice.StartsLine(text, s.end-1)]
 			visit(s)
 		}
 	}
 	visit(d.root)
-	h.spaced = spaced > 0 || spaced == 0 && d.dialect.hasSections()
 	h.braceBelow = d.dialect.blocks == braces && braceBelow > 0
 	if statements := d.root.body.statements; d.dialect == PostgreSQL {
 		h.quotesAll = !slices.ContainsFunc(statements, func(s *statement) bool { return text[s.valueStart] != '\'' }) &&
@@ -165,7 +164,8 @@ func (l *layout) isSpaced(it item) bool {
 			return l.w.normalized.BlankAbove(s.top)
 		}
 	}
-	return l.w.habits.spaced
+	votes := l.w.habits.spaced[l.block.depth]
+	return votes > 0 || votes == 0 && l.isRoot && l.w.dialect.hasSections()
 }
 
 // indentOf returns the indentation for a statement next to s, which may be nil.
@@ -194,7 +194,7 @@ func (l *layout) placeAt(s *statement) place {
 // inside returns the place in the body of a new block.
 func (p place) inside(block item) place {
 	w := p.like.w
-	inner := place{like: &layout{w: w, block: &statement{body: &body{}}}, indent: p.indent + w.habits.step, inline: p.inline}
+	inner := place{like: &layout{w: w, block: &statement{body: &body{}, depth: p.like.block.depth + 1}}, indent: p.indent + w.habits.step, inline: p.inline}
 	if model := p.like.modelFor(block); model != nil {
 		inner.like = w.layoutOf(model, p.like.indentOf(model))
 		if step, ok := stepOf(model); ok {

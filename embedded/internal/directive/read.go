@@ -28,9 +28,13 @@ type statement struct {
 	startsLine, endsLine bool
 	indent               string
 	line                 int
+	// depth is 0 for the root, and 1 for the statements in it.
+	depth int
 	// within is the innermost conditional around the statement, or nil.
 	within *conditional
-	node   *tree.Node
+	// entangled means that its lines cannot go without changing the meaning of others.
+	entangled bool
+	node      *tree.Node
 	// body is nil for a directive.
 	body *body
 }
@@ -44,8 +48,6 @@ type body struct {
 	members map[string][]int
 	// closer is the token that follows the last statement.
 	closer token
-	// entangled means that the lines of a section cannot go without breaking others.
-	entangled bool
 }
 
 // conditional is the lines from an .if up to its .endif, or the like in a template.
@@ -99,6 +101,8 @@ type reader struct {
 	// floor is where the comments that nothing owns yet can start.
 	floor  int
 	within *conditional
+	// belowCommand means that the next statement is all that keeps a foreign line within its section.
+	belowCommand bool
 }
 
 func (r *reader) read() error {
@@ -164,7 +168,8 @@ func (r *reader) take(t token) error {
 func (r *reader) indentAt(pos int) string { return r.text[splice.BackOverBlanks(r.text, pos):pos] }
 
 func (r *reader) add(t token) error {
-	s := &statement{token: t, line: r.counter.Line(r.text, t.start), within: r.within}
+	s := &statement{token: t, line: r.counter.Line(r.text, t.start), depth: len(r.open), within: r.within, entangled: r.belowCommand}
+	r.belowCommand = false
 	if splice.StartsLine(r.text, t.start) {
 		s.startsLine = true
 		s.indent = r.indentAt(t.start)
@@ -242,8 +247,9 @@ func (r *reader) takeCommentsBelow(s *statement, next token) {
 func (r *reader) passOver(t token) error {
 	if t.foreign {
 		for _, block := range r.open {
-			block.body.entangled = true
+			block.entangled = true
 		}
+		r.belowCommand = true
 	}
 	switch {
 	case t.nesting > 0:
@@ -303,7 +309,7 @@ func (r *reader) closeSection(next token) {
 			within = c.outer
 		}
 		if within != section.within {
-			section.body.entangled = true
+			section.entangled = true
 		}
 	}
 	section.stop = section.bottom - len(splice.BreakBefore(r.text, section.bottom))

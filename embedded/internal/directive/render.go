@@ -87,7 +87,7 @@ func (w *writer) sourceOf(it item) *statement {
 // movedFrom returns an item's source if its lines can be taken along, or else nil.
 func (w *writer) movedFrom(it item) *statement {
 	s := w.sourceOf(it)
-	if s == nil || !s.ownsLines() || it.isBlock() != (s.body != nil) || s.body != nil && s.body.entangled {
+	if s == nil || !s.ownsLines() || it.isBlock() != (s.body != nil) || s.entangled {
 		return nil
 	}
 	return s

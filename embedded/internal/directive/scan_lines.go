@@ -115,7 +115,8 @@ func (s *scanner) sectionGoesOn(pos int) bool {
 // "user ann on #5e88…" the # marks the hash of a password.
 func scanConf(s *scanner, pos int) (token, *syntaxError) {
 	line := s.text[:splice.LineEnd(s.text, pos)]
-	for i := pos; s.strict && i < len(line); i++ {
+	t := s.wordAndRest(pos, len(line))
+	for i := t.valueStart; s.strict && i < len(line); i++ {
 		if line[i] != '"' && line[i] != '\'' {
 			continue
 		}
@@ -125,7 +126,7 @@ func scanConf(s *scanner, pos int) (token, *syntaxError) {
 		}
 		i = end
 	}
-	return s.wordAndRest(pos, len(line)), nil
+	return t, nil
 }
 
 // redisQuoteEnd is quoteEnd, where in single quotes a backslash hides only a quote.

@@ -178,8 +178,8 @@ func scanApache(s *scanner, pos int) (token, *syntaxError) {
 			break
 		}
 	}
-	if t.name == "" {
-		return token{}, &syntaxError{pos, "the line has no name"}
+	if t.name == "" || kind == opener && strings.Contains(t.name, ">") {
+		return token{}, &syntaxError{pos, "the line does not start with a name"}
 	}
 	t.start = pos
 	t.end = splice.BackOverBlanks(s.text, end)

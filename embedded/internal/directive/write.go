@@ -48,11 +48,15 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 		return nil, err
 	}
 	// An empty line that a backslash joins to the one above must not be taken for the last line break.
-	keep := d.dialect == Apache && joinedEmptyLine.MatchString(w.text)
+	keep := false
+	if d.dialect == Apache {
+		result, _ := splice.Apply(w.text, w.edits)
+		keep = joinedEmptyLine.MatchString(result)
+	}
 	return d.normalized.Restore(w.edits, keep), nil
 }
 
-var joinedEmptyLine = regexp.MustCompile(`\\\r?\n\r?\n`)
+var joinedEmptyLine = regexp.MustCompile(`\\\r?\n\r?\n$`)
 
 // item is one statement that is wanted.
 type item struct {
@@ -270,7 +274,7 @@ func (w *writer) updateHeader(s *statement, want item, in *layout, atRoot bool) 
 // convert turns a directive into a block, or a block into a directive. The
 // comments around it stay.
 func (w *writer) convert(s *statement, want item, in *layout) error {
-	if s.body != nil && s.body.entangled {
+	if s.entangled {
 		return entangled()
 	}
 	at := in.placeAt(s)
@@ -322,7 +326,7 @@ func (w *writer) removedInLine(statements []*statement, changes []change) int {
 // items that were to go after them in their place.
 func (w *writer) remove(statements []*statement, changes []change, in *layout) error {
 	first, last := statements[0], statements[len(statements)-1]
-	if first.body != nil && first.body.entangled {
+	if first.entangled {
 		return problem.UnderKey(entangled(), first.name)
 	}
 	var items []item

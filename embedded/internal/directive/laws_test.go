@@ -1,0 +1,274 @@
+package directive
+
+import (
+	"flag"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
+)
+
+var rounds = flag.Int("rounds", 300, "how many random documents of each dialect to edit")
+
+// freshName is a name that no test's text has.
+const freshName = "inlaid_here"
+
+// leaf is a directive, and the path to it.
+type leaf struct {
+	*statement
+	path []string
+}
+
+// leaves lists the directives that a path of [put] can reach.
+func leaves(block *statement, path []string) []leaf {
+	var all []leaf
+	seen := map[string]int{}
+	for _, s := range block.body.statements {
+		below := append(slices.Clone(path), s.name, strconv.Itoa(seen[s.name]))
+		seen[s.name]++
+		if _, err := strconv.Atoi(s.name); err == nil || s.name == argumentsKey {
+			continue
+		}
+		if s.body == nil {
+			all = append(all, leaf{s, below})
+		} else {
+			all = append(all, leaves(s, below)...)
+		}
+	}
+	return all
+}
+
+// laws checks one text that has been read.
+type laws struct {
+	*testing.T
+	text string
+	doc  *Document
+}
+
+// mustWrite returns the result of an edit that cannot be refused.
+func (l laws) mustWrite(what string, want *tree.Node) laws {
+	l.Helper()
+	text, err := rewrite(l.text, l.doc, want)
+	if err != nil {
+		l.Fatalf("%s in %q: %s", what, l.text, treetest.Unmasked(err))
+	}
+	doc, _ := Read(text, l.doc.dialect)
+	return laws{l.T, text, doc}
+}
+
+// mayWrite returns the result of an edit, or false for a declared refusal.
+func (l laws) mayWrite(want *tree.Node) (string, bool) {
+	l.Helper()
+	if _, err := l.doc.Edits(want); err != nil && !strings.Contains(err.Error(), "bug") {
+		return "", false
+	}
+	return l.mustWrite("writing "+treetest.JSON(want), want).text, true
+}
+
+// replace: a word takes the place of a value and of nothing else, and undoing that gives the same bytes.
+func (l laws) replace(at leaf) {
+	if l.doc.dialect.holdsCode(at.name) {
+		return
+	}
+	changed := l.mustWrite("replacing "+at.name, put(l.doc.Root(), at.path, tree.NewString("swept"), false))
+	gone, come := treetest.Difference(l.text, changed.text)
+	if len(gone) > at.valueEnd-at.valueStart || !strings.Contains("swept", strings.Trim(come, " \t'")) {
+		l.Fatalf("replacing %s in %q turned %q into %q", at.name, l.text, gone, come)
+	}
+	// A new value is spelled afresh, so it has none of PostgreSQL's needless escapes.
+	raw := l.doc.normalized.Text[at.valueStart:at.valueEnd]
+	isRespelled := l.doc.dialect == PostgreSQL && raw != pgSpell(at.value, raw[0] == '\'')
+	undone, ok := changed.mayWrite(put(changed.doc.Root(), at.path, tree.NewString(at.value), false))
+	if ok && at.value != "" && at.nameEnd < at.valueStart && !isRespelled && undone != l.text {
+		l.Fatalf("undoing a replacement turned %q into %q", l.text, undone)
+	}
+}
+
+// add: a sibling only adds bytes, and removing it only takes some away.
+func (l laws) add(at leaf) {
+	parent := at.path[:len(at.path)-2]
+	if len(parent) == 0 && l.doc.dialect.hasSections() {
+		return
+	}
+	path := append(slices.Clone(parent), freshName)
+	added := l.mustWrite("adding beside "+at.name, put(l.doc.Root(), path, tree.NewString("swept"), false))
+	withoutBlanks := strings.NewReplacer(" ", "", "\t", "").Replace
+	if !treetest.IsWithin(withoutBlanks(l.text), added.text) {
+		l.Fatalf("adding to %q lost text: %q", l.text, added.text)
+	}
+	undone := added.mustWrite("undoing", put(added.doc.Root(), path, nil, false))
+	// Below the last comments of the file, or below a conditional, the new name comes to own comments.
+	last := l.doc.habits().parents[at.statement].body.statements
+	ownsComments := strings.Contains(l.text, "#") && (len(parent) == 0 || last[len(last)-1].within != nil)
+	// In the middle of a line, a Corefile needs a line break.
+	needsBreak := l.doc.dialect == Corefile && !last[len(last)-1].endsLine
+	if !ownsComments && !needsBreak && undone.text != l.text {
+		l.Fatalf("adding and removing turned %q into %q", l.text, undone.text)
+	}
+}
+
+// remove: only bytes go.
+func (l laws) remove(at leaf) {
+	if at.entangled {
+		return
+	}
+	removed := l.mustWrite("removing "+at.name, put(l.doc.Root(), at.path, nil, false))
+	if !treetest.IsWithin(strings.TrimPrefix(removed.text, splice.BOM), l.text) {
+		l.Fatalf("removing %s from %q added text: %q", at.name, l.text, removed.text)
+	}
+}
+
+// hostile holds what ends a place in some dialect.
+var hostile = []string{
+	";", "{", "}", " {", " }", "#", " # ", `"`, "'", `\`, "\n", "\r", " ", "\t", "<", ">", "</", "[", "]", "@", ",", "$", "${", "{{", "}}",
+	"#{", "=", ".", "\u00A0", "\uFEFF", "global", "backend", ".if", "@SET", "a_by_lua_block", "{ a }", `"a b"`, "[1]", "al", "bo",
+}
+
+func hostileText(g treetest.Generator) string {
+	if !g.OneIn(3) {
+		return g.Word()
+	}
+	var text strings.Builder
+	for range g.IntN(4) {
+		text.WriteString(treetest.Pick(g, hostile...))
+	}
+	return text.String()
+}
+
+// shaped returns a value, a list or a block, mostly of the shape that the dialects have.
+func shaped(g treetest.Generator, depth int) *tree.Node {
+	switch n := g.IntN(6); {
+	case depth > 0 && n < 2:
+		block := tree.NewMapping()
+		for range g.IntN(3) {
+			block = block.Set(treetest.Pick(g, argumentsKey, hostileText(g), hostileText(g)), shaped(g, depth-1))
+		}
+		return block
+	case depth > 0 && n == 2:
+		return tree.NewList([]*tree.Node{shaped(g, depth-1), shaped(g, depth-1)}[:g.IntN(3)]...)
+	}
+	return tree.NewString(hostileText(g))
+}
+
+// disturb changes one random place in a block. Other is a node to move or copy there.
+func disturb(g treetest.Generator, block, other *tree.Node) *tree.Node {
+	value := treetest.Pick(g, shaped(g, 2), shaped(g, 0), other)
+	if block.Len() == 0 || g.OneIn(5) {
+		return block.Set(treetest.Pick(g, hostileText(g), hostileText(g), "backend", argumentsKey), value)
+	}
+	at := g.IntN(block.Len())
+	list := block.Child(at).Value.AsList()
+	if list.Kind() != tree.List || list.Len() == 0 || g.OneIn(8) {
+		return block.Set(block.Child(at).Key, treetest.Pick(g, value, nil))
+	}
+	i := g.IntN(list.Len())
+	old := list.Child(i).Value
+	switch n := g.IntN(8); {
+	case n == 0:
+		list = list.Remove(i)
+	case n == 1:
+		list = list.Insert(g.IntN(list.Len()+1), tree.Child{Value: value})
+	case n == 2:
+		list = list.Remove(i).Insert(g.IntN(list.Len()), tree.Child{Value: old})
+	case n > 3 && old.Kind() == tree.Mapping:
+		list = list.Replace(i, disturb(g, old, other))
+	default:
+		list = list.Replace(i, value)
+	}
+	return block.Replace(at, list)
+}
+
+// checkLaws edits a text in random ways. It reports whether the text could be read.
+func checkLaws(t *testing.T, dialect *Dialect, text string, seed uint64) bool {
+	doc, err := Read(text, dialect)
+	if err != nil {
+		if class := problem.From(err).Class; class != problem.Syntax && class != problem.Limit {
+			t.Fatalf("%q: %v", text, err)
+		}
+		return false
+	}
+	g := treetest.New(seed)
+	l := laws{t, text, doc}
+	// Rewrite would not ask the writer about equal data.
+	edits, err := doc.Edits(treetest.Clone(doc.Root()))
+	if restated, _ := splice.Apply(text, edits); err != nil || restated != text {
+		t.Fatalf("restating %q gives %q, %v", text, restated, err)
+	}
+	if all := leaves(doc.root, nil); len(all) > 0 && !strings.Contains(text, freshName) {
+		l.replace(treetest.Pick(g, all...))
+		l.add(treetest.Pick(g, all...))
+		l.remove(treetest.Pick(g, all...))
+	}
+	for range 4 {
+		want := doc.Root()
+		for range 1 + g.IntN(3) {
+			other := doc.Root()
+			for other.Len() > 0 && (other == doc.Root() || g.OneIn(2)) {
+				other = other.Child(g.IntN(other.Len())).Value
+			}
+			want = disturb(g, want, other)
+		}
+		l.mayWrite(want)
+	}
+	l.mayWrite(g.Edit(doc.Root()))
+	return true
+}
+
+// TestLaws edits the tables' texts, and texts that are made of their lines at random.
+func TestLaws(t *testing.T) {
+	for dialect, cases := range editCases {
+		t.Run(dialect.name, func(t *testing.T) {
+			var texts []string
+			for _, c := range cases {
+				if _, err := Read(c.text, dialect); err == nil && c.text != "" {
+					texts = append(texts, c.text)
+				}
+			}
+			read := 0
+			for seed := range uint64(*rounds) {
+				g := treetest.New(seed)
+				all := slices.Collect(strings.Lines(treetest.Pick(g, texts...) + treetest.Pick(g, texts...)))
+				for range g.IntN(3) {
+					other := slices.Collect(strings.Lines(treetest.Pick(g, texts...)))
+					extra := treetest.Pick(g, "\n", "# c\n", "      # d\n", treetest.Pick(g, other...), hostileText(g))
+					all = slices.Insert(all, g.IntN(len(all)+1), extra)
+				}
+				text := strings.Join(all, "")
+				text = treetest.Pick(g, text, text, strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSuffix(text, "\n"))
+				if checkLaws(t, dialect, text, seed) {
+					read++
+				}
+			}
+			if read < *rounds/3 {
+				t.Errorf("only %d of %d texts could be read", read, *rounds)
+			}
+		})
+	}
+}
+
+func fuzz(f *testing.F, dialect *Dialect) {
+	for i, c := range editCases[dialect] {
+		f.Add(c.text, uint64(i))
+	}
+	f.Fuzz(func(t *testing.T, text string, seed uint64) {
+		// Open refuses other text before a dialect sees it.
+		if utf8.ValidString(text) {
+			checkLaws(t, dialect, text, seed)
+		}
+	})
+}
+
+func FuzzNginx(f *testing.F)      { fuzz(f, Nginx) }
+func FuzzCorefile(f *testing.F)   { fuzz(f, Corefile) }
+func FuzzHAProxy(f *testing.F)    { fuzz(f, HAProxy) }
+func FuzzFluentBit(f *testing.F)  { fuzz(f, FluentBit) }
+func FuzzFluentd(f *testing.F)    { fuzz(f, Fluentd) }
+func FuzzApache(f *testing.F)     { fuzz(f, Apache) }
+func FuzzConf(f *testing.F)       { fuzz(f, Conf) }
+func FuzzPostgreSQL(f *testing.F) { fuzz(f, PostgreSQL) }
