@@ -102,11 +102,12 @@ func (w *writer) insertBefore(s *statement, items []item, in *layout) error {
 }
 
 // renderInLine spells items for a place next to s, in the middle of a line.
-// They get lines of their own if the dialect needs that, or if they have moved
-// here and bring their comments along.
+// They get lines of their own if the dialect needs that, if they have moved here
+// and bring their comments along, or if a placeholder could touch a brace.
 func (w *writer) renderInLine(items []item, s *statement, in *layout) (string, error) {
 	at := in.placeAt(s)
-	at.inline = w.dialect.terminator != "" && !slices.ContainsFunc(items, func(it item) bool { return w.movedFrom(it) != nil })
+	needsLine := func(it item) bool { return w.movedFrom(it) != nil || strings.HasPrefix(it.name, "{") }
+	at.inline = w.dialect.terminator != "" && !slices.ContainsFunc(items, needsLine)
 	text, err := w.renderAll(items, at)
 	if at.inline {
 		return strings.TrimSuffix(text, " "), err

@@ -65,6 +65,10 @@ func (s *scanner) next(pos int) (token, *syntaxError) {
 	if pos == len(s.text) {
 		return token{role: endOfText, start: pos, end: pos}, nil
 	}
+	// After a removal, such a placeholder could follow a block's brace, and read as a part of it.
+	if s.dialect == Nginx && pos > 0 && s.text[pos] == '{' && !isSpace(s.text[pos-1]) {
+		return token{}, &syntaxError{pos, "a { has no name before it"}
+	}
 	if t, ok := s.templateLine(pos); ok {
 		return t, nil
 	}

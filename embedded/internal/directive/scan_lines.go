@@ -32,6 +32,8 @@ func scanHAProxy(s *scanner, pos int) (token, *syntaxError) {
 		}
 	}
 	switch {
+	case strings.HasSuffix(t.name, `\`):
+		return token{}, &syntaxError{t.start, "the name ends with a backslash"}
 	case slices.Contains(haproxySections, t.name):
 		return s.finish(t, opener), nil
 	case t.name == ".if":

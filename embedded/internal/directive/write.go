@@ -290,7 +290,7 @@ func (w *writer) convert(s *statement, want item, in *layout) error {
 	text := strings.TrimPrefix(out.String(), at.indent)
 	first, rest, _ := strings.Cut(text, "\n")
 	switch {
-	case s.ownsLines() && want.isBlock() && !strings.Contains(want.value.Get(argumentsKey).Text(), "\n"):
+	case s.ownsLines() && want.isBlock() && !strings.Contains(want.name+want.value.Get(argumentsKey).Text(), "\n"):
 		w.replace(s.start, s.stop, first)
 		w.replace(s.bottom, s.bottom, rest)
 	case s.endsLine && w.dialect.blocks != braces:

@@ -122,8 +122,8 @@ func isCorefile(s sample) bool {
 var (
 	nginxStart = regexp.MustCompile(`^[a-z][a-z\d_]*(\s*\{|\s+[^=:\s]|\s+= /)`)
 	nginxWord  = regexp.MustCompile(`^((server|http|events|stream|types)\s*\{|(location|upstream|map|geo)\s[^;]*\{|` +
-		`(listen|resolver|include|root|return|rewrite|add_header|allow|deny|gzip\w*|log_format|access_log|error_log|` +
-		`(proxy|fastcgi|uwsgi|ssl|server|client|worker|set_real_ip|limit)_\w+)\s+[^=\s].*;)`)
+		`(listen|resolver|include|root|rewrite|add_header|allow|deny|gzip\w*|log_format|access_log|error_log|` +
+		`(proxy|fastcgi|uwsgi|ssl|server|client|worker|set_real_ip|limit)_\w+)\s+[^=\s].*;|return [2-5]\d\d[ ;])`)
 	semicolon = regexp.MustCompile(`;\s*(\}\s*)*(#.*)?$`)
 )
 
