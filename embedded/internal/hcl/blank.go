@@ -29,8 +29,8 @@ type blanker struct {
 	tokens  int
 	// previous is the last character of the last token.
 	previous byte
-	// lastHeredoc is the end of the last heredoc, or 0.
-	lastHeredoc int
+	// heredocAtEnd means that the last line closes a heredoc.
+	heredocAtEnd bool
 	// sawAlloy means that the text has a dotted block name or a raw string.
 	sawAlloy bool
 }
@@ -140,9 +140,7 @@ func (b *blanker) token(pos int, startsEntry bool) (int, error) {
 			b.blanked[pos] = '"'
 			b.blanked[end-1] = '"'
 		}
-		if c == '<' {
-			b.lastHeredoc = end
-		}
+		b.heredocAtEnd = err == nil && c == '<' && splice.NextLine(b.Text.Text, end) == len(b.blanked)
 		return end, err
 	case isLetter(c):
 		return b.name(pos, startsEntry), nil

@@ -25,6 +25,7 @@ type Document struct {
 	root *body
 	// alloy means that the text is in Alloy's dialect, and guessed that its name does not say so.
 	alloy, guessed bool
+	heredocAtEnd   bool
 }
 
 // body is the whole file, or what is between a block's braces.

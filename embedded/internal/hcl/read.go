@@ -31,6 +31,7 @@ func Read(text, name string) (*Document, error) {
 		return nil, err
 	}
 	d.alloy = b.alloy
+	d.heredocAtEnd = b.heredocAtEnd
 	d.text.Comments = b.comments
 	r := reader{Document: d, blanked: b.blanked}
 	file, diagnostics := hclsyntax.ParseConfig(b.blanked, "", hcl.InitialPos)

@@ -27,7 +27,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	if err := w.checkDialect(want); err != nil {
 		return nil, err
 	}
-	return d.text.Restore(w.Edits, w.endsInHeredoc()), nil
+	return d.text.Restore(w.Edits, w.bringsHeredocToEnd()), nil
 }
 
 // result returns the text with the edits so far.
@@ -36,15 +36,14 @@ func (w *writer) result() *siblings.Text {
 	return siblings.NewText(text)
 }
 
-// endsInHeredoc reports whether the edits bring a heredoc to the end of the text.
+// bringsHeredocToEnd reports whether the edits bring a heredoc to the end of the text.
 // HCL does not see its closing line without a line break.
-func (w *writer) endsInHeredoc() bool {
-	if !strings.Contains(w.text.Text, "<<") {
+func (w *writer) bringsHeredocToEnd() bool {
+	if w.heredocAtEnd || !strings.Contains(w.text.Text, "<<") {
 		return false
 	}
-	result := w.result()
-	b, err := blank(result, w.forAlloy)
-	return err == nil && b.lastHeredoc == len(strings.TrimRight(result.Text, "\r\n"))
+	b, err := blank(w.result(), w.forAlloy)
+	return err == nil && b.heredocAtEnd
 }
 
 // checkDialect returns an error if the edits make the text count as the other

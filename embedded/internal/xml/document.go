@@ -134,15 +134,23 @@ func (d *Document) normalize(n *tree.Node) *tree.Node {
 	case text == nil:
 	case text.Text() == "":
 		n = n.Set(textKey, nil)
-	case !hasElements && d.mixed[text.Origin()] != nil:
-		// Without the elements it is plain text, whose white space counts.
-		text = tree.NewString(d.textOf(d.mixed[text.Origin()]))
+	case !hasElements:
+		text = tree.NewString(d.plainText(text))
 		n = n.Set(textKey, text)
 	}
 	if n.Len() == 0 || n.Len() == 1 && n.Child(0).Key == textKey {
 		return tree.NewString(text.Text())
 	}
 	return n
+}
+
+// plainText returns a #text as it reads with no elements beside it. One that
+// was mixed with elements then shows its white space again.
+func (d *Document) plainText(text *tree.Node) string {
+	if e := d.mixed[text.Origin()]; e != nil {
+		return d.textOf(e)
+	}
+	return text.Text()
 }
 
 func isElementKey(key string) bool { return key != textKey && !strings.HasPrefix(key, attributeMark) }

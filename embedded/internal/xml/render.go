@@ -21,7 +21,7 @@ func (w *writer) render(name string, value *tree.Node, st style) (siblings.Entry
 	if source != nil {
 		return w.moved(source, name, value, st)
 	}
-	p, err := partsOf(value)
+	p, err := w.partsOf(value)
 	if err != nil {
 		return siblings.Entry{}, err
 	}
@@ -34,7 +34,7 @@ func (w *writer) render(name string, value *tree.Node, st style) (siblings.Entry
 	case p.text != nil && len(p.elements) > 0:
 		return siblings.Entry{}, newMixedText()
 	case p.text != nil:
-		content = w.encoderFor(0, p.text).content(w.plainText(p.text), false)
+		content = w.encoderFor(0, p.text).content(p.plain, false)
 	case len(p.elements) > 0:
 		entries, err := w.renderElements(p.elements, st.inside())
 		if err != nil {

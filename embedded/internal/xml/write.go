@@ -19,17 +19,19 @@ type writer struct {
 // parts are the three things that an element's value can hold.
 type parts struct {
 	attributes []tree.Child
-	// text is nil if there is none.
+	// text is nil if there is none, and plain is how it reads without elements beside it.
 	text     *tree.Node
+	plain    string
 	elements []tree.Child
 }
 
 // partsOf checks an element's value and divides it. A name with an empty list is left out.
-func partsOf(value *tree.Node) (parts, error) {
+func (d *Document) partsOf(value *tree.Node) (parts, error) {
 	var p parts
 	if value.Kind() != tree.Mapping {
 		if value.Text() != "" {
 			p.text = value
+			p.plain = value.Text()
 		}
 		return p, checkText("an XML element", value)
 	}
@@ -46,6 +48,7 @@ func partsOf(value *tree.Node) (parts, error) {
 			err = checkText("the text of an XML element", child.Value)
 			if child.Value.Text() != "" {
 				p.text = child.Value
+				p.plain = d.plainText(child.Value)
 			}
 		case !isElementKey(child.Key):
 			err = checkText("an XML attribute", child.Value)
@@ -118,7 +121,7 @@ func (w *writer) element(e *element, want *tree.Node) error {
 	if tree.Equal(e.value, want) {
 		return nil
 	}
-	p, err := partsOf(want)
+	p, err := w.partsOf(want)
 	if err != nil {
 		return err
 	}
@@ -127,8 +130,7 @@ func (w *writer) element(e *element, want *tree.Node) error {
 	}
 	switch {
 	case e.isMixed():
-		// Once its elements are gone, only the text that was read knows its white space.
-		if !tree.Equal(e.text, p.text) || len(p.elements) == 0 && p.text.Origin() != e.text {
+		if e.text.Text() != p.text.Text() || len(p.elements) == 0 && p.plain != w.textOf(e) {
 			return mixedText()
 		}
 		return w.children(e, p.elements)
@@ -139,25 +141,17 @@ func (w *writer) element(e *element, want *tree.Node) error {
 	case len(e.children) > 0 && p.text == nil && w.staysLayout(e):
 		return w.children(e, nil)
 	case len(e.children) > 0:
-		w.Replace(e.content, w.encoderFor(0, p.text).content(w.plainText(p.text), false))
+		w.Replace(e.content, w.encoderFor(0, p.text).content(p.plain, false))
 	case len(p.elements) > 0:
 		return w.firstChildren(e, p.elements)
-	case e.text.Text() != w.plainText(p.text):
-		w.setText(e, p.text)
+	case e.text.Text() != p.plain:
+		w.setText(e, p.plain, w.encoderFor(0, e.text, p.text))
 	}
 	return nil
 }
 
 func newMixedText() error {
 	return problem.New("an XML element cannot get both text and elements").Hint("remove the one to add the other, or use type: diff")
-}
-
-// plainText returns a text as it reads where no elements are beside it.
-func (d *Document) plainText(text *tree.Node) string {
-	if text != nil && d.mixed[text.Origin()] != nil {
-		return d.textOf(d.mixed[text.Origin()])
-	}
-	return text.Text()
 }
 
 // staysLayout reports whether what surrounds an element's children reads as no text without them.
@@ -169,9 +163,7 @@ func (w *writer) staysLayout(e *element) bool {
 // setText changes the text of an element that has no children. Comments and
 // CDATA divide it into runs. Those at either end stay if the new text has them
 // there too, and the first with more than white space takes the rest.
-func (w *writer) setText(e *element, want *tree.Node) {
-	enc := w.encoderFor(0, e.text, want)
-	text := w.plainText(want)
+func (w *writer) setText(e *element, text string, enc encoder) {
 	target := slices.IndexFunc(e.runs, func(r run) bool { return !isBlank(w.Source(r.span)) })
 	if target < 0 || isBlank(text) && !e.runs[target].cdata {
 		w.removeRuns(e.runs)
@@ -268,6 +260,9 @@ func (w *writer) children(e *element, elements []tree.Child) error {
 			gone = append(gone, e.members[i]...)
 		}
 	}
+	if len(gone) > 0 && e.isMixed() && w.couldJoinCDATAEnd(e) {
+		return mixedText()
+	}
 	for _, i := range gone {
 		if row := rows()[i]; e.isMixed() && (len(elements) == 0 || !row.OwnLines()) {
 			w.Replace(row.Span, "") // The white space around it is a part of the text.
@@ -276,6 +271,17 @@ func (w *writer) children(e *element, elements []tree.Child) error {
 		}
 	}
 	return nil
+}
+
+// couldJoinCDATAEnd reports whether only elements keep a text from having ]]>, which XML forbids.
+func (w *writer) couldJoinCDATAEnd(e *element) bool {
+	var joined strings.Builder
+	for _, r := range e.runs {
+		if !r.cdata {
+			joined.WriteString(w.Source(r.span))
+		}
+	}
+	return strings.Contains(joined.String(), cdataEnd)
 }
 
 func (w *writer) repeated(e *element, index int) siblings.Repeated {
