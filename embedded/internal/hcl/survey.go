@@ -25,7 +25,8 @@ type survey struct {
 	// padding is inside the braces of an object on one line.
 	padding string
 
-	blockNames map[string]bool
+	// blockNames has the names of all blocks, and objectNames those of all attributes that hold an object.
+	blockNames, objectNames map[string]bool
 	// places tells where each value was read, to know one that has been moved or copied.
 	places map[*tree.Node]place
 	rows   map[*entry][]siblings.Row
@@ -46,7 +47,12 @@ func (p place) entry() *entry {
 }
 
 func newSurvey(d *Document, want *tree.Node) *survey {
-	s := &survey{Document: d, padding: " ", blockNames: map[string]bool{}, places: map[*tree.Node]place{}, rows: map[*entry][]siblings.Row{}}
+	s := &survey{
+		Document: d, padding: " ",
+		blockNames: map[string]bool{}, objectNames: map[string]bool{},
+		places: map[*tree.Node]place{}, rows: map[*entry][]siblings.Row{},
+	}
+	s.noteObjectNames(d.root)
 	s.forAlloy = d.alloy || slices.ContainsFunc(want.Keys(), func(name string) bool { return strings.Contains(name, ".") })
 	walk(d.root.entries, func(among []*entry, i int) {
 		e := among[i]
@@ -54,6 +60,7 @@ func newSurvey(d *Document, want *tree.Node) *survey {
 		if e.body != nil {
 			s.blockNames[e.name] = true
 			s.spaces = s.spaces || i > 0 && d.text.BlankAbove(e.Start-len(s.indentOf(e)))
+			s.noteObjectNames(e.body)
 			s.noteStep(e, e.body.entries)
 			return
 		}
@@ -74,6 +81,14 @@ func (s *survey) writer() *writer { return &writer{survey: s, Editor: siblings.E
 func (s *survey) indentOf(e *entry) string {
 	indent, _ := s.text.Indent(e.Start)
 	return indent
+}
+
+func (s *survey) noteObjectNames(b *body) {
+	for _, e := range b.entries {
+		if e.value != nil && e.value.form == object {
+			s.objectNames[e.name] = true
+		}
+	}
 }
 
 func (s *survey) noteStep(e *entry, children []*entry) {
@@ -135,9 +150,10 @@ func (s *survey) sourceOf(value *tree.Node) *entry { return s.places[value.Origi
 // isBlock reports whether a name's value is to be written as blocks. Old is the
 // first entry that has the name now, or nil.
 //
-// A name stays what it is wherever it can. A new mapping is a block. A new list
-// of mappings could also be a list of objects, and is that unless something
-// says otherwise: labels, a dotted name, or another block of that name.
+// A name stays what it is wherever it can. A new one is blocks if something
+// says so: labels, a dotted name, or another block of that name. Otherwise a
+// list is a list of objects, and a mapping is a block unless the file knows its
+// name only as that of an object.
 func (s *survey) isBlock(old *entry, child tree.Child) bool {
 	items := lines.Items(child.Value)
 	if slices.ContainsFunc(items, func(item *tree.Node) bool { return item.Kind() != tree.Mapping }) {
@@ -149,8 +165,10 @@ func (s *survey) isBlock(old *entry, child tree.Child) bool {
 	if source := s.sourceOf(child.Value); source != nil {
 		return source.body != nil
 	}
-	return child.Value.Kind() == tree.Mapping || child.Value.Repeatable() || s.blockNames[child.Key] ||
-		strings.Contains(child.Key, ".") || slices.ContainsFunc(items, s.looksLikeBlock)
+	if child.Value.Repeatable() || s.blockNames[child.Key] || strings.Contains(child.Key, ".") || slices.ContainsFunc(items, s.looksLikeBlock) {
+		return true
+	}
+	return child.Value.Kind() == tree.Mapping && !s.objectNames[child.Key]
 }
 
 func (s *survey) looksLikeBlock(item *tree.Node) bool {
