@@ -100,6 +100,8 @@ func (b *blanker) next(pos int) (int, error) {
 		b.tokens++
 		b.lineBreak(pos)
 		return pos + 1, nil
+	case rest[0] == '\r':
+		return 0, b.fault(pos, problem.Fixed("a line ends in a carriage return without a line feed"))
 	case startsComment(rest):
 		end, err := b.commentEnd(pos)
 		b.fill(pos, end, ' ')

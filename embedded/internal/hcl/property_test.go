@@ -305,7 +305,7 @@ func FuzzReadHCL(f *testing.F) {
 			if class != problem.Syntax && class != problem.Limit {
 				t.Fatalf("not a syntax error: %v", err)
 			}
-			if name == "" && class == problem.Syntax {
+			if name == "" && class == problem.Syntax && !siblingstest.HasLoneReturn(text) {
 				if _, diagnostics := hclsyntax.ParseConfig([]byte(text), "", hashicorp.InitialPos); !diagnostics.HasErrors() {
 					t.Fatalf("the library accepts it, but we say: %s", treetest.Unmasked(err))
 				}

@@ -46,6 +46,7 @@ var faults = []struct{ text, want string }{
 	{"a = <<hunter2\nb\n", "line 1: the heredoc is never closed\n  the text there reads: a = <<hunter2"},
 	{"a = \"${hunter2\n", "line 1: the template's { is never closed\n  the text there reads: a = \"${hunter2"},
 	{"a = `hunter2", "line 1: the string is never closed\n  the text there reads: a = `hunter2"},
+	{"a = 1\rb = 2\r", "line 1: a line ends in a carriage return without a line feed\n  the text there reads: a = 1"},
 	{"/* hunter2", "line 1: the comment is never closed\n  the text there reads: /* hunter2"},
 	{"a = <<E\n\nE\nb = c hunter2", "line 4: missing newline after argument\n  the text there reads: b = c hunter2"},
 	{"a = 1\nhunter2", "line 2: argument or block definition required\n  the text there reads: hunter2"},

@@ -52,7 +52,7 @@ func (f Format) try(tb testing.TB, text string, change func(root *tree.Node) *tr
 	}
 	cause := problem.From(err).Cause.Words(tree.Public)
 	// A line break that readers disagree on is a refusal of all formats.
-	declared := strings.Contains(cause, "which only some readers take for a line break") && hasOddBreak(text) ||
+	declared := strings.Contains(cause, "which only some readers take for a line break") && HasLoneReturn(text) ||
 		problem.From(err).Class == problem.Limit ||
 		slices.ContainsFunc(f.Refusals, func(start string) bool { return strings.HasPrefix(cause, start) })
 	if !declared {
@@ -63,7 +63,8 @@ func (f Format) try(tb testing.TB, text string, change func(root *tree.Node) *tr
 	return "", false
 }
 
-func hasOddBreak(text string) bool {
+// HasLoneReturn reports whether a text has a carriage return without a line feed.
+func HasLoneReturn(text string) bool {
 	return strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r")
 }
 
