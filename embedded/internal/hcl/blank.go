@@ -208,7 +208,8 @@ func (b *blanker) closeBracket(pos int) error {
 	if len(b.frames) == 1 {
 		return b.fault(pos, problem.Fixed("the "+closing+" closes nothing"))
 	}
-	if opening := text[top.open : top.open+1]; strings.Index("{[(", opening) != strings.Index("}])", closing) { //nolint:gocritic // The brackets are what is searched.
+	opening := text[top.open : top.open+1]
+	if pair := opening + closing; pair != "{}" && pair != "[]" && pair != "()" {
 		return b.fault(pos, problem.Textf("the "+closing+" does not close the "+opening+" of line %d", splice.LineNumber(text, top.open)))
 	}
 	b.endValue()

@@ -214,9 +214,9 @@ func (enc encoder) encode(text string) string {
 			out.WriteString("&lt;")
 		case c == '>':
 			out.WriteString("&gt;")
-		case c == enc.quote && c == '"':
+		case c == '"' && enc.quote == '"':
 			out.WriteString("&quot;")
-		case c == enc.quote:
+		case c == '\'' && enc.quote == '\'':
 			out.WriteString("&apos;")
 		case enc.needsNumber(c):
 			fmt.Fprintf(&out, "&#%d;", c)
