@@ -70,6 +70,7 @@ var corefileCases = []editCase{
 	{"the shape", "(s) {\n  log\n}\na:53,\nb:53\n{\n  import s\n  forward . {$UP} # c\n  t \"{{ .Name }} #\" x#y\n}\n", "?", `{"(s)":{"log":""},"a:53,":{"@":"b:53","import":"s","forward":". {$UP}","t":"\"{{ .Name }} #\" x"}}`},
 	{"a directive gains a block", ". {\n  cache 30 # why\n  log\n}\n", ".|cache|prefetch = 10 ;; .|log|class = error", ". {\n  cache 30 { # why\n    prefetch 10\n  }\n  log {\n    class error\n  }\n}\n"},
 	{"a block on one line", ". {\n  a { }\n  b { c 1 }\n}\n", ".|a|x = 1 ;; .|b|y = 2", ". {\n  a {\n    x 1\n  }\n  b { c 1\n    y 2\n  }\n}\n"},
+	{"a placeholder after a brace", ". {\n  k {\n  }FEDERATIONS\n}STUBDOMAINS\n", ".|log = ''", ". {\n  k {\n  }FEDERATIONS\n  log\n}STUBDOMAINS\n"},
 	{"a zone apart", "a {\n\tlog\n}\n\nb {\n\tlog\n}\n", `c = {errors: ""}`, "a {\n\tlog\n}\n\nb {\n\tlog\n}\n\nc {\n\terrors\n}\n"},
 
 	{"a brace", ". {\n  a\n}\n", `.|a = "s3 }"`, "[.].a\n  the value \"s3 }\"" + corefileAdvice},

@@ -1,6 +1,7 @@
 package directive
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -149,10 +150,12 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 		return token{}, &syntaxError{pos, "the line starts with white space that is no blank or tab"}
 	case word == "{":
 		return token{}, &syntaxError{pos, "a { has no name before it"}
-	case word == "}" && !endsLine(s.text, pos+1) && s.text[splice.SkipBlanks(s.text, pos+1)] != '}':
-		return token{}, &syntaxError{pos, "text follows a } on its line"}
-	case word == "}":
-		return token{role: closer, start: pos, end: pos + 1}, nil
+	case corefileCloser.MatchString(word):
+		end := pos + len(word)
+		if !endsLine(s.text, end) && wordAt(s.text, splice.SkipBlanks(s.text, end)) != "}" {
+			return token{}, &syntaxError{pos, "text follows a } on its line"}
+		}
+		return token{role: closer, start: pos, end: end}, nil
 	}
 	t := s.named(pos, pos+len(word))
 	for {
@@ -164,12 +167,12 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 			return token{}, err
 		}
 		switch {
-		case goesOn && (word == "" || word == "{" || word == "}"):
+		case goesOn && (word == "" || word == "{" || corefileCloser.MatchString(word)):
 			return token{}, &syntaxError{t.end, "no address follows the comma"}
 		case word == "{":
 			t.end = pos + 1
 			return s.finish(t, opener), nil
-		case word == "}" || onNewLine && !goesOn:
+		case corefileCloser.MatchString(word) || onNewLine && !goesOn:
 			return s.finish(t, directive), nil
 		case word == "":
 			return token{}, &syntaxError{pos, "the line holds white space that is no blank or tab"}
@@ -178,11 +181,19 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 	}
 }
 
+// corefileCloser allows for CoreDNS's own manifest, which has a placeholder after a brace: }STUBDOMAINS.
+var corefileCloser = regexp.MustCompile(`^\}[A-Z_]*$`)
+
+// wordAt returns the text from pos up to any white space or a #.
+func wordAt(text string, pos int) string {
+	length := strings.IndexFunc(text[pos:], func(r rune) bool { return unicode.IsSpace(r) || r == '#' })
+	return text[pos : pos+max(length, 0)]
+}
+
 // corefileWord returns the word at pos, with its quotes.
 func (s *scanner) corefileWord(pos int) (string, *syntaxError) {
 	if !strings.HasPrefix(s.text[pos:], `"`) {
-		length := strings.IndexFunc(s.text[pos:], func(r rune) bool { return unicode.IsSpace(r) || r == '#' })
-		return s.text[pos : pos+max(length, 0)], nil
+		return wordAt(s.text, pos), nil
 	}
 	end := quoteEnd(s.text, pos)
 	if end < 0 {

@@ -123,11 +123,13 @@ var (
 	nginxStart = regexp.MustCompile(`^[a-z][a-z\d_]*(\s*\{|\s+[^=:\s]|\s+= /)`)
 	nginxWord  = regexp.MustCompile(`^((server|http|events|stream|types)\s*\{|(location|upstream|map|geo)\s[^;]*\{|` +
 		`(listen|resolver|include|root|rewrite|add_header|allow|deny|gzip\w*|log_format|access_log|error_log|` +
-		`(proxy|fastcgi|uwsgi|ssl|server|client|worker|set_real_ip|limit)_\w+)\s+[^=\s].*;|return [2-5]\d\d[ ;])`)
+		`(proxy|fastcgi|uwsgi|scgi|grpc|ssl|server|client|worker|set_real_ip|limit)_\w+)\s+[^=\s].*;|return [2-5]\d\d[ ;])`)
 	semicolon = regexp.MustCompile(`;\s*(\}\s*)*(#.*)?$`)
 )
 
-func isNginx(s sample) bool { return s.startsWith(nginxStart) && s.has(nginxWord) && s.has(semicolon) }
+func isNginx(s sample) bool {
+	return s.startsWith(nginxStart) && s.has(semicolon) && (s.has(nginxWord) || s.extension == ".conf" && !s.has(assignment))
+}
 
 var (
 	haproxyStart = regexp.MustCompile(`^(global|defaults( \S+)?|(frontend|backend|listen|resolvers|userlist|peers) [^\s;{=]+( [^;{=]+)?)\s*(#.*)?$`)
@@ -190,7 +192,7 @@ func isProperties(s sample) bool { return s.hasSettings() && s.hasOnly(assignmen
 var (
 	confLine = regexp.MustCompile(`^[A-Za-z][-\w.]*(\s+[^\s=:{].*[^;{}\\]|\s+[^\s=:{};])?$`)
 	confWord = regexp.MustCompile(`^(port \d+$|bind \S|dir \S|(maxmemory|appendonly|requirepass|masterauth|rename-command|` +
-		`protected-mode|replicaof|slaveof|sentinel|listener|allow_anonymous)\b)`)
+		`protected-mode|replicaof|slaveof|sentinel|listener|allow_anonymous|PermitRootLogin|PasswordAuthentication)\b)`)
 )
 
 func isConf(s sample) bool {

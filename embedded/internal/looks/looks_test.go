@@ -15,6 +15,7 @@ func TestGuess(t *testing.T) {
 	}{
 		{"", "server {\n  listen 80;\n}\n", "nginx"},
 		{"", "# only this\nproxy_buffering off;\n", "nginx"},
+		{"cache.conf", "expires 1h;\n", "nginx"},
 		{"", "location = /a { return 404; }", "nginx"},
 		{"", "corp.example:53 {\n  forward . 192.0.2.1\n}\n", "corefile"},
 		{"log.override", "log\n", "corefile"},
