@@ -23,7 +23,7 @@ type Options struct {
 	// Format is the text's format. JSON stays JSON even if this says YAML. If it
 	// is empty, the text must be a list or a mapping in YAML or JSON, or be empty.
 	Format Format
-	// Name is the file's name, if it has one. An INI file is quoted for Grafana if its name says so.
+	// Name is the file's name, if it has one. It tells the kinds of INI and HCL apart.
 	Name string
 	// Patch reads YAML that is to be written into other documents: its comments
 	// go into the tree, and a key that is no scalar is an error.
@@ -66,9 +66,7 @@ func Open(text string, options Options) (*Document, error) {
 
 // CheckText returns an error that names the cause if text is not UTF-8.
 func CheckText(text string) error {
-	head := text[:min(len(text), 4)]
-	if strings.HasPrefix(head, "\xFF\xFE") || strings.HasPrefix(head, "\xFE\xFF") ||
-		len(head) == 4 && (head[0] == 0) != (head[1] == 0) && (head[0] == 0) == (head[2] == 0) && (head[1] == 0) == (head[3] == 0) {
+	if isUTF16(text) {
 		return problem.New("the text is UTF-16, and only UTF-8 can be patched").Hint("save it as UTF-8").WithClass(problem.Syntax)
 	}
 	if utf8.ValidString(text) {
@@ -82,6 +80,19 @@ func CheckText(text string) error {
 		}
 		pos += size
 	}
+}
+
+// isUTF16 reports whether text starts with UTF-16's byte order mark, or with
+// two ASCII characters in it, which have a zero in every other byte.
+func isUTF16(text string) bool {
+	if strings.HasPrefix(text, "\xFF\xFE") || strings.HasPrefix(text, "\xFE\xFF") {
+		return true
+	}
+	if len(text) < 4 {
+		return false
+	}
+	zeros := [4]bool{text[0] == 0, text[1] == 0, text[2] == 0, text[3] == 0}
+	return zeros == [4]bool{true, false, true, false} || zeros == [4]bool{false, true, false, true}
 }
 
 // Format returns the format that the text was read in.

@@ -74,8 +74,9 @@ func list(resources []resource) []listed {
 	for _, r := range resources {
 		for _, d := range preview.Documents(r.Root) {
 			rows = append(rows, listed{
-				r.file, r.ID.APIVersion, r.ID.Kind, r.ID.Namespace, r.ID.Name,
-				d.Selector, d.Format, d.Size, d.Base64, d.Gzip, d.NeedsFormat, d.NeedsEncoding, d.Invalid,
+				File: r.file, APIVersion: r.ID.APIVersion, Kind: r.ID.Kind, Namespace: r.ID.Namespace, Name: r.ID.Name,
+				Selector: d.Selector, Format: d.Format, Size: d.Size, Base64: d.Base64, Gzip: d.Gzip,
+				NeedsFormat: d.NeedsFormat, NeedsEncoding: d.NeedsEncoding, Invalid: d.Invalid,
 			})
 		}
 	}

@@ -76,7 +76,8 @@ func (l *listing) string(at location, raw string) {
 	case c.doc != nil:
 		d.Format = c.doc.Format()
 	case at.isFile && isText && !c.binary:
-		d.Format, d.NeedsFormat = embedded.Text, true
+		d.Format = embedded.Text
+		d.NeedsFormat = true
 	default:
 		return
 	}

@@ -25,6 +25,9 @@ func TestWhatIsADocument(t *testing.T) {
 		"A=1\nB=2\n":                     embedded.Env,
 		"a.b=1\nc.d=2\n":                 embedded.Properties,
 		encode(`{"a": "in base64"}`):     embedded.JSON,
+		"server {\n  listen 80;\n}\n":    "nginx",
+		"a = 1\nb = [1, 2]\n":            embedded.TOML,
+		"#!/bin/sh\nA=1\nB=2\n":          "",
 		"{}":                             "",
 		"[deprecated]":                   "",
 		"{{ .Values.name }}\n":           "",
@@ -43,6 +46,14 @@ func TestWhatIsADocument(t *testing.T) {
 		if got != want {
 			t.Errorf("%q is listed as %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestLuaIsNoDocument(t *testing.T) {
+	text := "content_by_lua_block {\n  ngx.exit(204)\n}\n"
+	got := Documents(parse(t, holding("ConfigMap", "data: {nginx.conf: "+strconv.Quote(text)+"}")))
+	if want := []Document{{Selector: "data.[nginx.conf]", Format: "nginx", Size: len(text)}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

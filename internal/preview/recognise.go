@@ -46,6 +46,10 @@ func recognise(at location, raw string) content {
 		}
 		return c
 	}
+	// Some Lua in braces parses as a YAML mapping.
+	if strings.HasSuffix(at.key, "_by_lua_block") {
+		return c
+	}
 	c.doc = sniff(at, c.text)
 	if c.doc == nil {
 		c.doc = guess(at, c.text)

@@ -78,7 +78,7 @@ func (l laws) replace(at leaf) {
 	}
 	changed := l.mustWrite("replacing "+at.name, put(l.doc.Root(), at.path, tree.NewString("swept"), false))
 	gone, come := treetest.Difference(l.text, changed.text)
-	if len(gone) > at.valueEnd-at.valueStart || !strings.Contains("swept", strings.Trim(come, " \t'")) {
+	if len(gone) > at.valueEnd-at.valueStart || !treetest.IsWithin(strings.Trim(come, " \t'"), "swept") {
 		l.Fatalf("replacing %s in %q turned %q into %q", at.name, l.text, gone, come)
 	}
 	// A new value is spelled afresh, so it has none of PostgreSQL's needless escapes.
@@ -186,6 +186,7 @@ func disturb(g treetest.Generator, block, other *tree.Node) *tree.Node {
 
 // checkLaws edits a text in random ways. It reports whether the text could be read.
 func checkLaws(t *testing.T, dialect *Dialect, text string, seed uint64) bool {
+	t.Helper()
 	doc, err := Read(text, dialect)
 	if err != nil {
 		if class := problem.From(err).Class; class != problem.Syntax && class != problem.Limit {
@@ -253,6 +254,7 @@ func TestLaws(t *testing.T) {
 }
 
 func fuzz(f *testing.F, dialect *Dialect) {
+	f.Helper()
 	for i, c := range editCases[dialect] {
 		f.Add(c.text, uint64(i))
 	}

@@ -51,7 +51,7 @@ func (d *Document) habits() *habits {
 				knowsStep = true
 			}
 			if i > 0 && s.startsLine {
-				h.spaced[block.depth] += vote[d.normalized.BlankAbove(s.top)]
+				h.spaced[block.depth] += vote[s.spaced]
 			}
 			braceBelow += vote[splice.StartsLine(text, s.end-1)]
 			visit(s)
@@ -161,7 +161,7 @@ func (l *layout) modelFor(it item) *statement {
 func (l *layout) isSpaced(it item) bool {
 	for _, s := range []*statement{l.modelFor(it), l.lastBlock} {
 		if s != nil && s.startsLine && s != l.block.body.statements[0] {
-			return l.w.normalized.BlankAbove(s.top)
+			return s.spaced
 		}
 	}
 	votes := l.w.habits.spaced[l.block.depth]

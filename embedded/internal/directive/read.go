@@ -13,6 +13,9 @@ import (
 // argumentsKey is the key under which a block holds its arguments.
 const argumentsKey = "@"
 
+// maxStatements bounds the memory for a text of very short statements.
+const maxStatements = 1_000_000
+
 // statement is a directive or a block, and the lines that it owns:
 //
 //	# about gzip    <- top
@@ -26,8 +29,10 @@ type statement struct {
 	// top counts only if startsLine is set, and bottom only if endsLine is.
 	top, bottom          int
 	startsLine, endsLine bool
-	indent               string
-	line                 int
+	// spaced means that a blank line comes before top.
+	spaced bool
+	indent string
+	line   int
 	// depth is 0 for the root, and 1 for the statements in it.
 	depth int
 	// within is the innermost conditional around the statement, or nil.
@@ -94,6 +99,8 @@ type reader struct {
 	*Document
 	text    string
 	counter lines.Counter
+	// count is the number of statements so far.
+	count int
 	// open holds the blocks that are not closed yet, after the root.
 	open []*statement
 	// last is the statement that the previous token ended, or nil.
@@ -168,12 +175,17 @@ func (r *reader) take(t token) error {
 func (r *reader) indentAt(pos int) string { return r.text[splice.BackOverBlanks(r.text, pos):pos] }
 
 func (r *reader) add(t token) error {
+	r.count++
+	if err := splice.CheckValues(r.count, maxStatements); err != nil {
+		return err
+	}
 	s := &statement{token: t, line: r.counter.Line(r.text, t.start), depth: len(r.open), within: r.within, entangled: r.belowCommand}
 	r.belowCommand = false
 	if splice.StartsLine(r.text, t.start) {
 		s.startsLine = true
 		s.indent = r.indentAt(t.start)
 		s.top = r.normalized.Top(r.floor, t.start-len(s.indent), "#")
+		s.spaced = r.normalized.BlankAbove(s.top)
 	}
 	parent := r.innermost()
 	if r.dialect.blocks == brackets && !fitsIndentation(s, parent, parent == r.root) {

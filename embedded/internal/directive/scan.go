@@ -173,7 +173,8 @@ const longestAction = 500
 // ${NAME} at pos. The length is 0 if there is none.
 func (s *scanner) actionAt(pos int) (length int, word string) {
 	text := s.text[pos:min(pos+longestAction, len(s.text))]
-	if !strings.HasPrefix(text, "${") && !(s.templates && (strings.HasPrefix(text, "{{") || strings.HasPrefix(text, "{%"))) {
+	isTemplate := s.templates && (strings.HasPrefix(text, "{{") || strings.HasPrefix(text, "{%"))
+	if !isTemplate && !strings.HasPrefix(text, "${") {
 		return 0, ""
 	}
 	match := action.FindStringSubmatch(text)

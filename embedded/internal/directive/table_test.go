@@ -130,7 +130,7 @@ func TestEdits(t *testing.T) {
 	}
 }
 
-func TestNestingIsLimited(t *testing.T) {
+func TestLimits(t *testing.T) {
 	const want = "the nesting is deeper than the limit of 1,000 levels"
 	nested := func(open, shut string, depth int) string {
 		return strings.Repeat(open, depth) + strings.Repeat(shut, depth)
@@ -143,6 +143,7 @@ func TestNestingIsLimited(t *testing.T) {
 		{Nginx, nested("a {", "}", 1000), want},
 		{Nginx, nested("a {", "}", 1_000_000), want},
 		{Nginx, nested("a; a {", "}", 500), want},
+		{Nginx, strings.Repeat("a;", 1_000_001), "the document has more than the limit of 1 million values"},
 		{Corefile, nested("a {\n", "}\n", 100_000), want},
 		{Fluentd, nested("<a>\n", "</a>\n", 100_000), want},
 		{Apache, nested("<a>\n", "</a>\n", 100_000), want},

@@ -175,7 +175,7 @@ func (w *writer) body(block *statement, want *tree.Node, outer string) error {
 	// What is added for good must not land in a conditional, and goes below it.
 	var below []insertion
 	for i, s := range statements {
-		if pos := belowConditional(s, block); pos > 0 && changes[i].endsName {
+		if pos := belowConditional(s, block); changes[i].endsName && pos > 0 {
 			below = append(below, insertion{pos, s, changes[i].after})
 			changes[i].after = nil
 		}

@@ -87,7 +87,8 @@ type Counter struct{ pos, breaks int }
 
 // Line returns the line of text that holds pos, counting from 1.
 func (c *Counter) Line(text string, pos int) int {
-	c.pos, c.breaks = pos, c.breaks+strings.Count(text[c.pos:pos], "\n")
+	c.breaks += strings.Count(text[c.pos:pos], "\n")
+	c.pos = pos
 	return c.breaks + 1
 }
 

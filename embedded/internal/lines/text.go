@@ -57,7 +57,8 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 			continue
 		}
 		removeUpTo(pair.Old)
-		if start, old := d.starts[pair.Old], d.root.Child(pair.Old).Value.Text(); line != old {
+		if old := d.root.Child(pair.Old).Value.Text(); line != old {
+			start := d.starts[pair.Old]
 			edits = append(edits, splice.Edit{Start: start, End: start + len(old), Text: line})
 		}
 		next = pair.Old + 1
