@@ -121,6 +121,13 @@ func entries(path []string, text string) []string {
 	return append(all, fmt.Sprintf("patch: |\n  - op: %s\n    path: /%s\n    value: %s", operation, strings.Join(path, "/"), text))
 }
 
+// styles returns a resource as JSON, as block YAML, and as flow YAML. There all
+// strings have quotes, which the writer likes to follow.
+func styles(resource string) []string {
+	block, _ := yaml.JSONToYAML([]byte(resource))
+	return []string{resource, string(block), strings.Replace(resource, `"apiVersion":`, "apiVersion: ", 1)}
+}
+
 func TestKubectlReadsWhatWasMeant(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1500 {
@@ -135,12 +142,7 @@ func TestKubectlReadsWhatWasMeant(t *testing.T) {
 			old = nil
 		}
 		want := toJSON(t, kind.resource(nest(path, w.want).(object)))
-		// In flow style all strings have quotes, which the writer likes to follow.
-		input := strings.Replace(toJSON(t, kind.resource(nest(path, old).(object))), `"apiVersion":`, "apiVersion: ", 1) + "\n"
-		if random.IntN(2) == 0 {
-			block, _ := yaml.JSONToYAML([]byte(input))
-			input = string(block)
-		}
+		input := pick(random, styles(toJSON(t, kind.resource(nest(path, old).(object)))))
 		for i, entry := range entries(path, w.text) {
 			output, err := patched(input, entry)
 			if w.needsSet && i > 0 {
