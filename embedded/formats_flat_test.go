@@ -65,6 +65,7 @@ var mysqlEdits = []formatCase{
 	{"escapes are written", "[m]\na='x'\nb=x\n", `m/a = 'c:\new\' ;; m/b = "x\nadmin=1"`, "[m]\na='c:\\\\new\\\\'\nb=x\\nadmin=1\n"},
 	{"values that need quotes", "[m]\n", `m/a = x#y ;; m/b = it's ;; m/c = "'\"" ;; m/d = voilà ;; m/e = " x"`, "[m]\na = \"x#y\"\nb = \"it's\"\nc = \"'\\\"\"\nd = \"voilà\"\ne = \" x\"\n"},
 	{"values that need none", "[m]\n", "m/a = SET x='#' ;; m/b = \"`x`\"", "[m]\na = SET x='#'\nb = `x`\n"},
+	{"a switch and an empty value", "[m]\nport=1\n[n]\nlog-bin\n", `m/skip_name_resolve = "" ;; m/a = "" ;; n/sql_mode = "" ;; n/b = ""`, "[m]\nport=1\nskip_name_resolve\na=\n[n]\nlog-bin\nsql_mode=\nb\n"},
 	{"no line continues", "[m]\na=x\\\n  skip\n", "m/a = y", "[m]\na=y\n  skip\n"},
 	{"a colon is text", "[m]\na:b=1\n", "m/a:b = 2", "[m]\na:b=2\n"},
 	{"a directive stays", "[m]\nk=1\n!includedir /a\n", "m/k - ;; m/j = 2", "[m]\nj=2\n!includedir /a\n"},

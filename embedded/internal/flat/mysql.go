@@ -95,6 +95,19 @@ func unescapeMySQL(text string) string {
 
 func (MySQL) spellKey(key string, _ habits) (string, error) { return spellINIKey(key, `="'`) }
 
+// isMySQLSwitch reports whether an option with an empty value is a switch, which
+// "name=" would turn off. Where the name does not tell, it returns the guess.
+func isMySQLSwitch(key string, guess bool) bool {
+	name := strings.TrimPrefix(strings.ReplaceAll(key, "_", "-"), "loose-")
+	switch word, _, _ := strings.Cut(name, "-"); {
+	case word == "skip" || word == "disable" || word == "enable":
+		return true
+	case name == "sql-mode": // It is often set to nothing, and is an error without its =.
+		return false
+	}
+	return guess
+}
+
 var mysqlEscaper = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\b", `\b`)
 
 func (MySQL) spellValue(value string, like entry, _ habits) (string, error) {

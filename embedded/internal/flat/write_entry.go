@@ -42,7 +42,7 @@ func (w *writer) newEntry(pos int, key string, value *tree.Node, style style) er
 	place := entry{prefix: style.prefix, rawKey: key, separator: style.separator(key), quote: style.quote}
 	above, beside := w.movedComments(value)
 	rest := beside
-	if !w.standsBare(value, style) {
+	if !w.standsBare(key, value, style) {
 		spelled, err := w.spell(value, place, beside)
 		if err != nil {
 			return err
@@ -68,12 +68,15 @@ func (w *writer) withLineBreaks(spelled string, pos int) string {
 }
 
 // standsBare reports whether a new key is written without a separator, as MySQL's switches are.
-func (w *writer) standsBare(value *tree.Node, style style) bool {
+func (w *writer) standsBare(key string, value *tree.Node, style style) bool {
 	if value.Text() != "" || !w.traits.sections {
 		return false
 	}
 	if from := w.sourceOf(value); from != nil {
 		return from.separator == ""
+	}
+	if _, isMySQL := w.dialect.(MySQL); isMySQL {
+		return isMySQLSwitch(key, style.bare)
 	}
 	return style.bare
 }
