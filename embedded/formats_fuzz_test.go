@@ -125,7 +125,7 @@ func undoesEdits(t *testing.T, kind fileKind, text string, doc *embedded.Documen
 		if ok && result == text {
 			t.Fatalf("%s: an edit left %q as it was", kind.name, text)
 		}
-		return result, ok
+		return result, ok && embedded.CheckText(result) == nil // NULs that come to stand first look like UTF-16.
 	}
 	first := generator.word()
 	second := generator.word()

@@ -104,13 +104,14 @@ func (d *formatDice) valueIn(n *tree.Node, depth int) *tree.Node {
 // canWrite reports whether the format takes all of a value as new. It can read more than that.
 func (d *formatDice) canWrite(n *tree.Node) bool {
 	text := n.Text()
-	switch {
-	case d.format == embedded.Env:
+	switch d.format {
+	case embedded.Env:
 		return !strings.Contains(text, "\x00")
-	case d.format == embedded.INI:
+	case embedded.INI:
 		return n.Kind().IsScalar() && !strings.ContainsAny(text, "\x00\r\n`")
+	default:
+		return true
 	}
-	return true
 }
 
 func (d *formatDice) mapping(depth int) *tree.Node {

@@ -35,7 +35,7 @@ func (MySQL) scan(text string, pos int) (entry, error) {
 	var e entry
 	content := mysqlContent(text[pos:splice.LineEnd(text, pos)])
 	name, rest, separated := strings.Cut(content, "=")
-	e.key = strings.TrimRight(name, mysqlBlanks+iniBlanks)
+	e.key = strings.TrimRight(name, mysqlBlanks+"\u00A0")
 	keyEnd := pos + len(e.key)
 	switch {
 	case separated && e.key == "":

@@ -15,6 +15,8 @@ import (
 // Properties is the format of java.util.Properties.
 type Properties struct{}
 
+var _ Dialect = Properties{}
+
 const (
 	javaBlanks  = " \t\f"
 	javaEscaped = `tnrf\`
