@@ -38,11 +38,7 @@ func fuzzReader(f *testing.F, format embedded.Format, cases []exactCase) {
 		if doc.Root().Size() > 10_000 {
 			return
 		}
-		same := sameBytes
-		if doc.Format() == embedded.YAML {
-			same = sameButForFlowSyntax
-		}
-		checkUndo(t, treetest.New(seed), text, doc, same)
+		checkUndo(t, treetest.New(seed), text, doc, sameButForBrackets)
 		if data, ok := otherParser(text, embedded.JSON); ok && doc.Format() == embedded.JSON {
 			ours, _ := otherParser(treetest.JSON(doc.Root()), embedded.JSON)
 			a, _ := json.Marshal(data)

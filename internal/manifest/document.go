@@ -27,6 +27,9 @@ func Split(file File) ([]Part, error) {
 	if err := embedded.CheckText(file.Text); err != nil {
 		return nil, problem.From(err).In(file.Name)
 	}
+	if hasTooManyDocuments(file.Text) {
+		return nil, problem.New("the file has more than the limit of 5 million documents").WithClass(problem.Limit).In(file.Name)
+	}
 	texts := splitJSON(file.Text)
 	if texts == nil {
 		texts = embedded.Split(file.Text)
@@ -39,6 +42,20 @@ func Split(file File) ([]Part, error) {
 	return parts, nil
 }
 
+// maxDocuments keeps the parts of a file, however short, within 4 GiB.
+const maxDocuments = 5_000_000
+
+func hasTooManyDocuments(text string) bool {
+	if len(text) < maxDocuments {
+		return false
+	}
+	count := 0
+	for _, start := range []string{"\n---", "\r---", "\n...", "\r...", "\n{", bom} {
+		count += strings.Count(text, start)
+	}
+	return count > maxDocuments
+}
+
 // splitJSON cuts up JSON objects that follow one another, as jq prints them.
 // It returns nil for any other text.
 func splitJSON(text string) []string {
@@ -48,7 +65,7 @@ func splitJSON(text string) []string {
 	var parts []string
 	decoder, start := json.NewDecoder(strings.NewReader(text)), 0
 	for strings.TrimSpace(text[start:]) != "" {
-		if decoder.Decode(new(json.RawMessage)) != nil {
+		if len(parts) > maxDocuments || decoder.Decode(new(json.RawMessage)) != nil {
 			return nil
 		}
 		end := int(decoder.InputOffset())

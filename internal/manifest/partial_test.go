@@ -174,6 +174,13 @@ func TestAKeyThatWasNotNamedCannotBeAdded(t *testing.T) {
 	}
 }
 
+func TestAFileOfTooManyDocumentsIsRefused(t *testing.T) {
+	_, err := manifest.Split(manifest.File{Name: "f.yaml", Text: strings.Repeat("---\n", 5_000_002)})
+	if want := "f.yaml\n  the file has more than the limit of 5 million documents"; err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzOpenOnly(f *testing.F) {
 	for i, c := range partialCases {
 		f.Add(c.text, uint64(i))

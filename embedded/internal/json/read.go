@@ -10,7 +10,6 @@ package json
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -82,7 +81,7 @@ type reader struct {
 	// line is that of the offset counted.
 	line, counted int
 	// open holds the children of the collections being read.
-	open []tree.Child
+	open splice.Stack[tree.Child]
 }
 
 func (r *reader) value(found gjson.Result) *tree.Node {
@@ -94,14 +93,13 @@ func (r *reader) value(found gjson.Result) *tree.Node {
 		spec.Bare = r.isPlaceholder(found)
 		return tree.New(spec)
 	}
-	first := len(r.open)
+	first := r.open.Len()
 	found.ForEach(func(key, value gjson.Result) bool {
 		child := tree.Child{Key: r.textOf(key), Value: r.value(value)}
-		r.open = append(r.open, child)
+		r.open.Push(child)
 		return true
 	})
-	spec.Children = slices.Clone(r.open[first:])
-	r.open = r.open[:first]
+	spec.Children = r.open.PopFrom(first)
 	return tree.New(spec)
 }
 

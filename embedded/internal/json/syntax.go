@@ -70,17 +70,10 @@ func (w *writer) walk(n *node, visit func(*node) bool) bool {
 
 // source returns the node that a parsed value of this document was read from.
 func (w *writer) source(value *tree.Node) *node {
-	if value.Line() == 0 {
-		return nil
-	}
-	if w.parents == nil {
-		w.parents = map[*tree.Node]parent{}
-		w.indexParents(w.Root())
-	}
 	if w.root != nil && value == w.root.value {
 		return w.root
 	}
-	in, ok := w.parents[value]
+	in, ok := w.sources.Find(value)
 	if !ok {
 		return nil
 	}
@@ -93,9 +86,11 @@ type parent struct {
 	slot  int
 }
 
-func (w *writer) indexParents(value *tree.Node) {
+func visitChildren(value *tree.Node, visit func(*tree.Node, parent)) {
 	for i, child := range value.All() {
-		w.parents[child.Value] = parent{value, i}
-		w.indexParents(child.Value)
+		visit(child.Value, parent{value, i})
+		if child.Value.Len() > 0 {
+			visitChildren(child.Value, visit)
+		}
 	}
 }

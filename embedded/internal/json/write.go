@@ -11,10 +11,10 @@ import (
 
 type writer struct {
 	*Document
-	root  *node
-	edits []splice.Edit
-	// parents, layouts and habits are worked out when first needed.
-	parents map[*tree.Node]parent
+	root    *node
+	edits   []splice.Edit
+	sources splice.Sources[parent]
+	// layouts and habits are worked out when first needed.
 	layouts map[*node]*splice.Brackets
 	habits  *habits
 }
@@ -22,6 +22,7 @@ type writer struct {
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	w := writer{Document: d, root: d.rootNode(), layouts: map[*node]*splice.Brackets{}}
+	w.sources.All = func(visit func(*tree.Node, parent)) { visitChildren(d.value, visit) }
 	if w.root != nil {
 		err := w.value(w.root, want)
 		return w.edits, err

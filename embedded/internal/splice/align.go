@@ -72,16 +72,16 @@ func alignKeys(old, want *tree.Node) []Pair {
 	if same == want.Len() {
 		return pairs
 	}
-	left := map[string][]int{}
-	for i := same; i < old.Len(); i++ {
-		left[old.Child(i).Key] = append(left[old.Child(i).Key], i)
+	// A key may repeat, so the old ones queue up under their names.
+	left := newQueues[string](old.Len(), old.Len()-same)
+	for i := old.Len() - 1; i >= same; i-- {
+		left.pushFront(old.Child(i).Key, i)
 	}
 	var added []Pair
 	for i := same; i < want.Len(); i++ {
 		child := want.Child(i)
-		if places := left[child.Key]; len(places) > 0 {
-			pairs = append(pairs, Pair{places[0], child})
-			left[child.Key] = places[1:]
+		if place, ok := left.pop(child.Key); ok {
+			pairs = append(pairs, Pair{place, child})
 		} else {
 			added = append(added, Pair{-1, child})
 		}
@@ -102,44 +102,79 @@ func (a *aligner) pair(i, old int) {
 	a.taken[old] = true
 }
 
+// byOrigin pairs the items that an edit kept or changed in their place.
 func (a *aligner) byOrigin() {
 	// A copy shares its origin with the item it was copied from, and must not take its place.
-	match(a, func(c tree.Child) (*tree.Node, bool) {
+	origin := func(c tree.Child) (*tree.Node, bool) {
 		_, copied := c.Value.Comments()
 		return c.Origin(), !copied || c.Origin() != c.Value.Origin()
-	})
+	}
+	isFrom := func(i, old int) bool {
+		want, ok := origin(a.want.Child(i))
+		return ok && a.from[i] < 0 && !a.taken[old] && want == a.old.Child(old).Origin()
+	}
+	// Most edits leave both ends of a list, and those need no table.
+	shorter := min(len(a.from), len(a.taken))
+	for i := 0; i < shorter && isFrom(i, i); i++ {
+		a.pair(i, i)
+	}
+	for back := 1; back <= shorter && isFrom(len(a.from)-back, len(a.taken)-back); back++ {
+		a.pair(len(a.from)-back, len(a.taken)-back)
+	}
+	match(a, origin)
 }
 
 // match pairs the items that are still free and have the same key, first come first.
 func match[K comparable](a *aligner, key func(tree.Child) (K, bool)) {
-	// Most lists start alike, and that much needs no table.
-	for i := 0; i < min(len(a.from), len(a.taken)) && a.from[i] < 0 && !a.taken[i]; i++ {
-		old, hasOld := key(a.old.Child(i))
-		want, hasWant := key(a.want.Child(i))
-		if !hasOld || !hasWant || old != want {
-			break
-		}
-		a.pair(i, i)
-	}
 	if !slices.Contains(a.from, -1) || !slices.Contains(a.taken, false) {
 		return
 	}
-	free := map[K][]int{}
-	for i, child := range a.old.All() {
-		if !a.taken[i] {
-			if k, ok := key(child); ok {
-				free[k] = append(free[k], i)
-			}
+	free := newQueues[K](len(a.taken), 0)
+	for i, taken := range slices.Backward(a.taken) {
+		if taken {
+			continue
+		}
+		if k, ok := key(a.old.Child(i)); ok {
+			free.pushFront(k, i)
 		}
 	}
 	for i, child := range a.want.All() {
-		if a.from[i] < 0 {
-			if k, ok := key(child); ok && len(free[k]) > 0 {
-				a.pair(i, free[k][0])
-				free[k] = free[k][1:]
-			}
+		if a.from[i] >= 0 {
+			continue
+		}
+		k, hasKey := key(child)
+		if !hasKey {
+			continue
+		}
+		if old, ok := free.pop(k); ok {
+			a.pair(i, old)
 		}
 	}
+}
+
+// queues holds a queue of indexes for each key, as linked lists in one slice.
+// Indexes are stored plus one, so that zero means none.
+type queues[K comparable] struct {
+	first map[K]int32
+	next  []int32
+}
+
+func newQueues[K comparable](indexes, keys int) queues[K] {
+	return queues[K]{first: make(map[K]int32, keys), next: make([]int32, indexes)}
+}
+
+func (q queues[K]) pushFront(key K, index int) {
+	q.next[index] = q.first[key]
+	q.first[key] = int32(index + 1)
+}
+
+func (q queues[K]) pop(key K) (index int, ok bool) {
+	index = int(q.first[key]) - 1
+	if index < 0 {
+		return 0, false
+	}
+	q.first[key] = q.next[index]
+	return index, true
 }
 
 func firstEntry(c tree.Child) (uint64, bool) {
@@ -172,7 +207,7 @@ func (a *aligner) inOrder() {
 func (a *aligner) pairs() []Pair {
 	pairs := make([]Pair, len(a.from))
 	before := make([]int, len(a.from))
-	var ends []int // ends[k] is the item that ends the best rising run of k+1
+	ends := make([]int, 0, len(a.from)) // ends[k] is the item that ends the best rising run of k+1
 	for i, old := range a.from {
 		pairs[i] = Pair{-1, a.want.Child(i)}
 		if old < 0 {

@@ -1,8 +1,7 @@
 package yaml
 
 import (
-	"slices"
-
+	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
@@ -12,7 +11,7 @@ type builder struct {
 	blocks []*node
 	// within holds the collections being read, and entries their entries so far.
 	within  []openCollection
-	entries []entry
+	entries splice.Stack[entry]
 	nodes   nodeSupply
 	// keys lets the keys that recur, as in the items of a list, share their data.
 	keys [32]*tree.Node
@@ -49,12 +48,12 @@ func (b *builder) node(t *token) *node {
 	n.form, n.indent = t.form, t.indent
 	if len(b.within) > 0 {
 		in := &b.within[len(b.within)-1]
-		n.parent, n.slot = in.node, len(b.entries)-1-in.first
+		n.parent, n.slot = in.node, b.entries.Len()-1-in.first
 	}
 	return n
 }
 
-func (b *builder) last() *entry { return &b.entries[len(b.entries)-1] }
+func (b *builder) last() *entry { return b.entries.Top() }
 
 func (t *token) value() *tree.Node {
 	return tree.New(tree.Spec{Kind: t.kind, Text: t.text, Bare: t.form == plain, Line: t.line})
@@ -67,15 +66,12 @@ func (b *builder) open(collection token) bool {
 	} else {
 		b.last().value = n
 	}
-	b.within = append(b.within, openCollection{n, collection.kind, collection.line, len(b.entries)})
+	b.within = append(b.within, openCollection{n, collection.kind, collection.line, b.entries.Len()})
 	return true
 }
 
 func (b *builder) entry(start, mark int, key token) bool {
-	if len(b.entries) == cap(b.entries) {
-		b.entries = slices.Grow(b.entries, max(16, len(b.entries))) // Doubling leaves less garbage than append does.
-	}
-	b.entries = append(b.entries, entry{start: start, mark: mark, comma: -1})
+	b.entries.Push(entry{start: start, mark: mark, comma: -1})
 	if key.end == 0 {
 		return true
 	}
@@ -108,8 +104,7 @@ func (b *builder) close(end int) bool {
 	b.within = b.within[:len(b.within)-1]
 	n := in.node
 	n.end = end
-	n.entries = slices.Clone(b.entries[in.first:])
-	b.entries = b.entries[:in.first]
+	n.entries = b.entries.PopFrom(in.first)
 	n.value = tree.New(tree.Spec{Kind: in.kind, Line: in.line, Children: childrenOf(n.entries)})
 	return true
 }

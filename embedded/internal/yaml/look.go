@@ -156,24 +156,23 @@ func (w *writer) dashGap(e *entry) (int, bool) {
 
 // source returns the node that a parsed value of this document was read from.
 func (w *writer) source(value *tree.Node) *node {
-	if value.Line() == 0 {
-		return nil
-	}
-	if w.nodes == nil {
-		w.nodes = map[*tree.Node]*node{}
-		if w.doc.root != nil {
-			w.doc.root.walk(func(n *node) {
-				if n.form != alias && (n.parent == nil || n.entry().key != n || n.anchored) {
-					w.nodes[n.value] = n
-				}
-			})
-		}
-	}
-	from := w.nodes[value]
+	from, _ := w.sources.Find(value)
 	if from != nil && (from.parent == nil || from.parent == w.doc.root) {
 		w.lookedAround = true
 	}
 	return from
+}
+
+// visitValues visits the values that the document spells out, and the keys that aliases can stand for.
+func (d *document) visitValues(visit func(*tree.Node, *node)) {
+	if d.root == nil {
+		return
+	}
+	d.root.walk(func(n *node) {
+		if n.form != alias && (n.parent == nil || n.entry().key != n || n.anchored) {
+			visit(n.value, n)
+		}
+	})
 }
 
 // isFlat reports whether a collection reads well on one line: it holds no

@@ -8,7 +8,8 @@ import (
 
 // outline is what can be learnt about a document before it is parsed.
 type outline struct {
-	// values is about how many nodes the parser would make, keys included.
+	// values is about how many nodes the parser would make. Keys count, and so
+	// does each run of comment lines, which takes as much memory.
 	values int
 	// margin holds the offsets of the tokens in column 0, but for dashes and for
 	// what is inside a scalar or a flow collection.
@@ -44,8 +45,8 @@ type skimmer struct {
 
 // skim outlines one document.
 func skim(text string, placeholders bool) outline {
-	s := skimmer{text: text, pos: ContentStart(text), indents: []int{-1}, keyColumn: -1}
-	s.lineStart = splice.LineStart(text, s.pos)
+	s := skimmer{text: text, indents: []int{-1}, keyColumn: -1}
+	s.skipHead()
 	if placeholders {
 		s.braces = &braceFinder{text: text}
 	}
@@ -56,12 +57,25 @@ func skim(text string, placeholders bool) outline {
 	return s.outline
 }
 
+// skipHead moves past the directives and the ---.
+func (s *skimmer) skipHead() {
+	content := ContentStart(s.text)
+	for s.skipSpace(); s.pos < content; s.skipSpace() {
+		if isMarker(s.text[s.pos:], "---") {
+			s.pos += len("---")
+		} else {
+			s.pos = min(content, splice.LineEnd(s.text, s.pos))
+		}
+	}
+}
+
 func (s *skimmer) inFlow() bool { return len(s.brackets) > 0 }
 
 func (s *skimmer) indent() int { return s.indents[len(s.indents)-1] }
 
 // skipSpace moves past blanks, line breaks and comments.
 func (s *skimmer) skipSpace() {
+	belowComment := -1 // the start of the line after the last comment
 	for s.pos < len(s.text) {
 		switch s.text[s.pos] {
 		case ' ', '\t':
@@ -71,7 +85,11 @@ func (s *skimmer) skipSpace() {
 			s.lineStart = s.pos
 			s.keyColumn = -1
 		case '#':
+			if s.lineStart != belowComment {
+				s.values++
+			}
 			s.pos = splice.LineEnd(s.text, s.pos)
+			belowComment = splice.NextLine(s.text, s.pos)
 		default:
 			return
 		}

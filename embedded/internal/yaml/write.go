@@ -22,7 +22,7 @@ type writer struct {
 	gone    map[*node]bool
 	looks   map[*node]look
 	surveys map[*node]survey
-	nodes   map[*tree.Node]*node
+	sources splice.Sources[*node]
 	habits  *habits
 	// lookedAround means that the edits depend on more than the top-level entries that they are in.
 	lookedAround bool
@@ -36,6 +36,7 @@ type edit struct {
 
 func (d *document) newWriter() *writer {
 	w := &writer{doc: d, text: d.text, looks: map[*node]look{}, surveys: map[*node]survey{}}
+	w.sources.All = d.visitValues
 	if splice.BreakBefore(d.text, len(d.text)) == "" {
 		w.text += splice.Newline(d.text, len(d.text))
 	}
