@@ -55,11 +55,11 @@ func (t *Transformer) Filter(resources []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	patched, err := t.engine.Apply(docs.roots(), engine.Options{})
+	outcome, err := t.engine.Apply(docs.roots(), engine.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return docs.rewrite(patched)
+	return docs.rewrite(outcome.Resources)
 }
 
 // Processor patches a ResourceList by its functionConfig.

@@ -40,7 +40,20 @@ func (f *patchFlags) add(cmd *cobra.Command) {
 	}
 }
 
-// run patches the manifests at paths, and writes nothing.
+// patchFiles patches the manifests at paths, and writes nothing.
+func (f *patchFlags) patchFiles(cmd *cobra.Command, paths []string, options engine.Options) (*engine.Outcome, error) {
+	e, err := f.engine(cmd)
+	if err != nil {
+		return nil, err
+	}
+	files, err := f.inputs(cmd, paths, e)
+	if err != nil {
+		return nil, err
+	}
+	return e.PatchFiles(files, options)
+}
+
+// run is patchFiles without options.
 func (f *patchFlags) run(cmd *cobra.Command, paths []string) (*engine.Engine, []manifest.Output, error) {
 	e, err := f.engine(cmd)
 	if err != nil {
@@ -92,7 +105,8 @@ func (f *patchFlags) entry(given func(flag string) bool) (config.Entry, error) {
 		entry.Target = &target
 	}
 	if given("patch") {
-		entry.Patch = tree.NewString(f.patch)
+		entry.Action = config.Patch
+		entry.Body = tree.NewString(f.patch)
 		return entry, nil
 	}
 	var sets []tree.Child
@@ -108,7 +122,8 @@ func (f *patchFlags) entry(given func(flag string) bool) (config.Entry, error) {
 		}
 		sets = append(sets, tree.Child{Key: path, Value: value})
 	}
-	entry.Set = tree.NewMapping(sets...)
+	entry.Action = config.Set
+	entry.Body = tree.NewMapping(sets...)
 	return entry, nil
 }
 

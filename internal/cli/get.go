@@ -9,6 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -101,43 +102,22 @@ func (f *getFlags) query(args []string) (*query, error) {
 type match struct{ name, text string }
 
 func (q *query) find(resources []resource) ([]match, error) {
-	var matches []match
-	var candidates []*kube.Candidate
-	var furthest selector.Miss
-	var furthestIn kube.ID
-	targets := 0
-	for _, r := range resources {
-		if candidates = append(candidates, &r.Candidate); !q.target.Matches(&r.Candidate) {
-			continue
-		}
-		places, miss, err := selector.Root(r.Root, r.ID.Layout(), nil).Select(q.selector, selector.Options{Last: q.reading})
-		if err != nil {
-			return nil, about(r.ID, err)
-		}
-		if targets++; targets == 1 || miss.Further(furthest) {
-			furthest, furthestIn = miss, r.ID
-		}
-		for _, place := range places {
-			text, err := spell(place)
-			if err != nil {
-				return nil, about(r.ID, err)
-			}
-			matches = append(matches, match{strings.TrimSuffix(r.ID.String()+": "+place.Path().Words(tree.Public), ": "), text})
+	candidates := make([]*kube.Candidate, len(resources))
+	for i := range resources {
+		candidates[i] = &resources[i].Candidate
+	}
+	found, err := engine.Get(candidates, q.target, q.selector, q.reading)
+	if err != nil {
+		return nil, err
+	}
+	matches := make([]match, len(found))
+	for i, one := range found {
+		matches[i].name = strings.TrimSuffix(one.ID.String()+": "+one.Place.Path().Words(tree.Public), ": ")
+		if matches[i].text, err = spell(one.Place); err != nil {
+			return nil, problem.About(err, problem.Resource(one.ID), tree.Public)
 		}
 	}
-	switch {
-	case targets == 0:
-		return nil, q.target.NoMatch(candidates)
-	case len(matches) > 0:
-		return matches, nil
-	case targets > 1:
-		return nil, about(furthestIn, furthest.Err()).Hint("the selector finds nothing in any of the %d targets; it got furthest in this one", targets)
-	}
-	return nil, about(furthestIn, furthest.Err())
-}
-
-func about(id kube.ID, err error) *problem.Error {
-	return problem.About(err, problem.Resource(id), tree.Public)
+	return matches, nil
 }
 
 func spell(place *selector.Place) (string, error) {

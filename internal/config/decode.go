@@ -16,6 +16,7 @@ import (
 type decoder struct {
 	origin   Origin
 	source   string // of the entry being read
+	defaults Options
 	problems problem.List
 }
 
@@ -76,7 +77,7 @@ func (d *decoder) mapping(node *tree.Node, what string, known []string) bool {
 func unknownField(what, field string, known []string) error {
 	err := problem.New("%s has no field %s", what, problem.Shorten(field))
 	switch {
-	case what == "an entry" && slices.Contains(optionFields, field):
+	case (what == "an entry" || what == "a config") && slices.Contains(optionFields, field):
 		return err.Hint("it belongs under options")
 	case what == "an entry" && slices.Contains(kube.TargetFields, field):
 		return err.Hint("it belongs under target")
@@ -137,6 +138,7 @@ func (d *decoder) inlay(doc *tree.Node) []Entry {
 		d.fail(patches, problem.New("patches is %s, and must be a list of entries", kind).Hint("start each entry with a dash"))
 		return nil
 	}
+	d.defaults = d.options(doc, Options{})
 	var entries []Entry
 	for i, item := range patches.All() {
 		d.source = d.at(item.Value, fmt.Sprintf("%s, entry %d", d.origin.Name, i+1))
@@ -174,7 +176,7 @@ func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 		return Entry{}, false
 	}
 	e := Entry{
-		Source: d.source, Into: d.text(item, "into"), Patch: item.Get("patch"), Set: item.Get("set"),
+		Source: d.source, Into: d.text(item, "into"), Expect: item.Get("expect"),
 		Type: oneOf(d, item, "type", types), Format: oneOf(d, item, "format", embedded.Formats()),
 		Base64: oneOf(d, item, "encoding", []string{"base64"}) != "", Template: d.flag(item, "template"),
 	}
@@ -184,12 +186,8 @@ func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 			*e.Target.Field(field) = d.text(target, field)
 		}
 	}
-	if options := item.Get("options"); d.mapping(options, "options", optionFields) {
-		o := &e.Options
-		for i, flag := range []*bool{&o.AllowNoTarget, &o.AllowMissing, &o.Create, &o.AllowNameChange, &o.AllowKindChange} {
-			*flag = d.flag(options, optionFields[i])
-		}
-	}
+	e.Options = d.options(item, d.defaults)
+	e.OwnOptions = (&decoder{}).options(item, Options{})
 	if keys := item.Get("mergeKeys"); d.mapping(keys, "mergeKeys", nil) && keys.Len() > 0 {
 		e.MergeKeys = keys
 	}
@@ -197,7 +195,7 @@ func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 		d.fail(into, problem.New("into is empty").Hint("leave it out to patch the whole resource"))
 	}
 	d.body(item, &e)
-	for _, plain := range []*tree.Node{e.Patch, e.Set} {
+	for _, plain := range []*tree.Node{e.Body, e.Expect} {
 		if braces := unquotedBraces(plain); braces != nil {
 			d.fail(braces, problem.New("a value that starts with {{ needs quotes, or YAML reads it as a mapping"))
 		}
@@ -205,23 +203,49 @@ func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 	return e, len(d.problems) == before
 }
 
-// body checks that the entry has one of patch, path and set, and reads the file.
+// options reads the field of that name, whose options override the defaults one by one.
+func (d *decoder) options(in *tree.Node, defaults Options) Options {
+	given := in.Get("options")
+	if given == nil || !d.mapping(given, "options", optionFields) {
+		return defaults
+	}
+	fields := defaults.byName()
+	for _, option := range given.All() {
+		if option.Value.Kind() != tree.Null {
+			*fields[option.Key] = d.flag(given, option.Key)
+		}
+	}
+	return defaults
+}
+
+// body checks that the entry has one body, and reads it.
 func (d *decoder) body(item *tree.Node, e *Entry) {
-	given := slices.DeleteFunc([]string{"patch", "path", "set"}, func(field string) bool { return item.Get(field) == nil })
+	given := slices.DeleteFunc(slices.Clone(bodyFields), func(field string) bool { return item.Get(field) == nil })
 	switch {
 	case len(given) == 0:
-		d.fail(item, problem.New("the entry needs one of patch, path and set"))
+		d.fail(item, problem.New("the entry needs one of patch, path, set and replace"))
+		return
 	case len(given) > 1:
 		d.fail(item, problem.New("the entry has %s, and may have only one of them", strings.Join(given, " and ")).
 			Hint("give each an entry of its own"))
-	case given[0] == "path":
+		return
+	}
+	e.Action = Action(given[0])
+	e.Body = item.Get(given[0])
+	if given[0] == "path" {
 		path, text, err := d.origin.readPatch(d.text(item, "path"))
 		if err != nil {
 			d.fail(item.Get("path"), err)
 		}
-		e.File, e.Patch = path, tree.NewString(text)
-	case given[0] == "set" && (e.Type != "" || e.MergeKeys != nil):
-		d.fail(item, problem.New("type and mergeKeys are for a patch, and have no effect on set"))
+		e.Action = Patch
+		e.Body = tree.NewString(text)
+		e.File = path
+	}
+	switch {
+	case e.Action != Patch && (e.Type != "" || e.MergeKeys != nil):
+		d.fail(item, problem.New("type and mergeKeys are for a patch, and have no effect on %s", e.Action))
+	case e.Type == Type(Diff):
+		e.Action = Diff
 	}
 }
 

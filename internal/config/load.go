@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
@@ -51,7 +52,8 @@ func Parse(text string, origin Origin) ([]Entry, error) {
 		if !doc.IsEmpty() {
 			documents++
 			more, err := Decode(doc.Root(), origin)
-			entries, problems = append(entries, more...), append(problems, problem.All(err)...)
+			entries = append(entries, more...)
+			problems = append(problems, problem.All(err)...)
 		}
 	}
 	if documents == 0 {
@@ -87,12 +89,7 @@ func (o Origin) readPatch(name string) (path, text string, err error) {
 	}
 	path = filepath.Join(o.Dir, name)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		failure := problem.New("the path %s names no file", name)
-		if o.Hosted {
-			failure = failure.Hint("a function looks in its working directory, and in a container that holds no files").
-				Hint("run it with exec, mount the file, or put the patch in patch")
-		}
-		return "", "", failure
+		return "", "", o.noFile(name)
 	}
 	if inside, err := filepath.Rel(manifest.RealPath(o.Dir), manifest.RealPath(path)); err != nil || !filepath.IsLocal(inside) {
 		return "", "", outside
@@ -105,6 +102,32 @@ func (o Origin) readPatch(name string) (path, text string, err error) {
 		return "", "", problem.New("the path %s: %s", name, problem.From(err).Cause)
 	}
 	return path, strings.TrimPrefix(file.Text, "\uFEFF"), nil
+}
+
+// noFile says where a patch's file was looked for. A function is not told where
+// its config lies, so it can only look in the folder that its host runs it in.
+func (o Origin) noFile(name string) error {
+	folder := o.Dir
+	if o.Hosted {
+		folder = manifest.RealPath(o.Dir)
+	}
+	failure := problem.New("the path %s names no file in the folder %s", name, folder)
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(o.Dir, name))
+		return err == nil
+	}
+	switch {
+	case !o.Hosted:
+		return failure.Hint("a path starts at the config's own folder")
+	case folder == string(filepath.Separator):
+		return failure.Hint("a function in a container sees none of your files").
+			Hint("put the patch in patch, or under kustomize mount the file")
+	case slices.ContainsFunc([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, has):
+		return failure.Hint("kustomize runs a function in the folder of the kustomization that lists it, and not in the config's").
+			Hint("a config that several overlays share should hold its patches in patch")
+	}
+	return failure.Hint("a function looks in the folder that its host was started in, which under kpt need not be the package's").
+		Hint("start the host in the folder that the path is relative to, or put the patch in patch")
 }
 
 // NoRepeats returns an error if a mapping in node has a key twice, since one

@@ -25,11 +25,11 @@ func TestPathStaysInTheConfigsFolder(t *testing.T) {
 		"../outside.yaml":  "c:1\n  the path ../outside.yaml" + outside,
 		"link.yaml":        "c:1\n  the path link.yaml" + outside,
 		"/a.yaml":          "c:1\n  the path /a.yaml" + outside,
-		"b.yaml":           "c:1\n  the path b.yaml names no file",
+		"b.yaml":           "c:1\n  the path b.yaml names no file in the folder " + dir + "\n  a path starts at the config's own folder",
 		"patches":          "c:1\n  the path patches: cannot read it: is a directory",
 	} {
 		entries, err := Parse("{apiVersion: inlay.fn/v1, kind: Inlay, patches: [{path: "+path+"}]}", Origin{Name: "c", Dir: dir})
-		if err != nil && err.Error() != want || err == nil && entries[0].Patch.Text() != want {
+		if err != nil && err.Error() != want || err == nil && entries[0].Body.Text() != want {
 			t.Errorf("%s gives %v, and not %q", path, err, want)
 		}
 	}

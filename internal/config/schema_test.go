@@ -37,7 +37,7 @@ func TestSchemaHasTheFieldsOfTheConfig(t *testing.T) {
 	for _, c := range []struct {
 		part schemaPart
 		want []string
-	}{{top, topFields}, {entry, entryFields}, {entry.Properties["target"], kube.TargetFields}, {entry.Properties["options"], optionFields}} {
+	}{{top, topFields}, {entry, entryFields}, {entry.Properties["target"], kube.TargetFields}, {top.Definitions["options"], optionFields}} {
 		if got := slices.Sorted(maps.Keys(c.part.Properties)); !slices.Equal(got, slices.Sorted(slices.Values(c.want))) {
 			t.Errorf("the schema has the fields %v, and the config %v", got, c.want)
 		}
@@ -72,21 +72,25 @@ const configHead = "apiVersion: inlay.fn/v1\nkind: Inlay\n"
 func TestSchemaAgreesWithTheDecoder(t *testing.T) {
 	compiled := compileSchema(t)
 	for entry, valid := range map[string]bool{
-		`{patch: "kind: A"}`:                                                   true,
-		`{target: {name: 7}, patch: [], type: json6902}`:                       true,
-		`{target: {kind: A}, set: "a: 1", template: true}`:                     true,
-		`{target: {kind: A}, patch: {}, mergeKeys: {a: ., b: [c, d]}}`:         true,
-		`{target: {kind: A}, into: a, set: {}, format: ini, encoding: base64}`: true,
-		`{target: {kind: A}}`:                                                  false,
-		`{target: {kind: A}, patch: {}, set: {}}`:                              false,
-		`{target: {kind: A}, set: {}, type: merge}`:                            false,
-		`{target: {kind: A}, set: {}, mergeKeys: {a: b}}`:                      false,
-		`{target: {kind: A}, patch: {}, format: csv}`:                          false,
-		`{target: {kind: A}, patch: {}, into: [a]}`:                            false,
-		`{target: {kind: A}, patch: {}, into: ""}`:                             false,
-		`{target: {kind: A}, patch: {}, create: true}`:                         false,
-		`{target: {kind: A}, patch: {}, options: {create: "yes"}}`:             false,
-		`{target: {apiVersion: v1}, patch: {}}`:                                false,
+		`{patch: "kind: A"}`:                                                                    true,
+		`{target: {name: 7}, patch: [], type: json6902}`:                                        true,
+		`{target: {kind: A}, set: "a: 1", template: true}`:                                      true,
+		`{target: {kind: A}, patch: {}, mergeKeys: {a: ., b: [c, d]}}`:                          true,
+		`{target: {kind: A}, into: a, set: {}, format: ini, encoding: base64}`:                  true,
+		`{target: {kind: A}}`:                                                                   false,
+		`{target: {kind: A}, patch: {}, set: {}}`:                                               false,
+		`{target: {kind: A}, set: {}, type: merge}`:                                             false,
+		`{target: {kind: A}, set: {}, mergeKeys: {a: b}}`:                                       false,
+		`{target: {kind: A}, patch: {}, format: csv}`:                                           false,
+		`{target: {kind: A}, patch: {}, into: [a]}`:                                             false,
+		`{target: {kind: A}, patch: {}, into: ""}`:                                              false,
+		`{target: {kind: A}, patch: {}, create: true}`:                                          false,
+		`{target: {kind: A}, patch: {}, options: {create: "yes"}}`:                              false,
+		`{target: {kind: A}, into: a, replace: {text: a, with: b}, expect: {.: a}}`:             true,
+		`{target: {kind: A}, into: a, replace: [{regex: a, with: b}], options: {strict: true}}`: true,
+		`{target: {kind: A}, into: a, replace: {text: a, with: b}, type: merge}`:                false,
+		`{target: {kind: A}, into: a, replace: {text: a, with: b}, set: {}}`:                    false,
+		`{target: {apiVersion: v1}, patch: {}}`:                                                 false,
 	} {
 		text := configHead + "patches: [" + entry + "]\n"
 		var doc any

@@ -1,97 +1,131 @@
 package engine
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
-	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/template"
 )
 
-// action is what an entry does to a target, parsed and checked.
-type action struct {
-	into selector.Selector
-	// An action has assignments, a diff, or the documents of a patch.
-	sets   []assignment
-	diff   *patch.Diff
-	bodies []patchBody
-	keys   map[*tree.Node]patch.Key
+// action is what one kind of entry does, parsed and checked. Each kind has a
+// file of its own, and a row in actions.
+type action interface {
+	// find returns the places that the entry's into selects in a step's resource.
+	find(s *step, into selector.Selector) ([]*selector.Place, error)
+	// apply changes those places.
+	apply(s *step, places []*selector.Place) error
+	// reach returns what the action touches if its place is the whole resource.
+	reach() reach
 }
 
-type assignment struct {
-	// name is the same for all targets, also where a template makes the selectors differ.
-	name     string
-	selector selector.Selector
-	value    *tree.Node
+var actions = map[config.Action]func(source) (action, error){
+	config.Patch:   parsePatch,
+	config.Set:     parseSet,
+	config.Diff:    parseDiff,
+	config.Replace: parseReplace,
 }
 
-type patchBody struct {
-	kind config.Type
-	ops  patch.Operations
-	tree *tree.Node
+// task is all that an entry does to a target.
+type task struct {
+	into   selector.Selector
+	action action
+	expect []assignment
 }
 
-// source is an entry's fields, rendered if it is a template.
-type source struct {
-	into       string
-	patch, set *tree.Node
-	// printed fills in the placeholders. It is nil without a template.
-	printed *template.Renderer
-}
-
-func (e *entry) newAction(s source) (*action, error) {
-	a := &action{}
-	var err error
-	if e.Into != "" {
-		if a.into, err = s.selector(s.into); err != nil {
-			return nil, within("into", err)
-		}
-	}
-	switch {
-	case s.set != nil:
-		err = a.parseSet(s)
-	case e.Type == config.Diff:
-		err = a.parseDiff(e, s)
-	default:
-		err = a.parsePatch(e, s)
-	}
+func newTask(s source) (*task, error) {
+	t, err := s.parse()
 	if s.printed != nil && s.printed.Err() != nil {
 		return nil, s.printed.Err()
 	}
-	if err == nil && e.MergeKeys != nil {
-		err = a.parseKeys(e.MergeKeys)
-	}
-	return a, err
+	return t, err
 }
 
-// within says which field of the entry an error is about.
-func within(field string, err error) error {
-	failure := *problem.From(err)
-	if !failure.Path.IsZero() {
-		failure.Cause, failure.Path = problem.Textf("at %s, %s", failure.Path, failure.Cause), problem.Text{}
+func (s source) parse() (*task, error) {
+	t := &task{}
+	var err error
+	if s.hasInto() {
+		if t.into, err = s.selector(s.Into); err != nil {
+			return nil, within("into", err)
+		}
 	}
-	failure.Cause = problem.Textf("in %s: %s", field, failure.Cause)
-	return failure.Reword(template.Outline)
+	if t.action, err = actions[s.Action](s); err != nil {
+		return nil, err
+	}
+	t.expect, err = s.assignments("expect", s.Expect)
+	return t, err
 }
+
+func (t *task) reach() reach {
+	if t.into.IsRoot() {
+		return t.action.reach().with(reachOfAssignments(t.expect))
+	}
+	key, ok := t.into.FirstKey()
+	return reachOf([]string{key}, ok)
+}
+
+// source is an entry with its templates rendered, if it has any.
+type source struct {
+	config.Entry
+	// printed fills in the placeholders. It is nil without a template.
+	printed *template.Renderer
+	// intoIsBlank means that into is a template which has printed nothing.
+	intoIsBlank bool
+}
+
+func (s source) hasInto() bool { return s.Into != "" || s.intoIsBlank }
 
 func (s source) selector(text string) (selector.Selector, error) {
 	parsed, err := selector.Parse(text)
 	if err != nil || s.printed == nil {
 		return parsed, err
 	}
-	return parsed.Fill(s.printed.Text), nil
+	return parsed.Fill(s.printed)
 }
 
-func (s source) fill(node *tree.Node, reserved func(string) bool) *tree.Node {
+// fill puts the printed values into a tree. Reserved, if not nil, reports the
+// entries of a mapping that would be instructions.
+func (s source) fill(node *tree.Node, reserved func(tree.Child) bool) *tree.Node {
 	if s.printed == nil {
 		return node
 	}
 	return s.printed.Tree(node, reserved)
+}
+
+// fillText puts the printed values into a text, each as escape spells it if that is not nil.
+func (s source) fillText(text string, escape func(value, before string) string) string {
+	if s.printed == nil {
+		return text
+	}
+	return s.printed.Escaped(text, escape)
+}
+
+// secrecyOf returns the mark for a string that a text is written into. Where in
+// the string a printed value lands is not known, so it may become a key there.
+func (s source) secrecyOf(text string) tree.Secrecy {
+	if s.printed == nil || s.printed.SecrecyOf(text) == tree.Public {
+		return tree.Public
+	}
+	return tree.SecretKeys
+}
+
+// within says which field of the entry an error is about.
+func within(field string, err error) error { return withinText(problem.Fixed(field), err) }
+
+func withinText(field problem.Text, err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := *problem.From(err)
+	if !failure.Path.IsZero() {
+		failure.Cause = problem.Textf("at %s, %s", failure.Path, failure.Cause)
+		failure.Path = problem.Text{}
+	}
+	failure.Cause = problem.Textf("in %s: %s", field, failure.Cause)
+	return failure.Reword(template.Outline)
 }
 
 // documents returns what a field holds, which is plain YAML or a string of documents.
@@ -123,203 +157,11 @@ func looksLikeDiff(text string) bool {
 	return strings.HasPrefix(text, "@@") || strings.Contains(text, "\n@@")
 }
 
-func (a *action) parseSet(s source) error {
-	docs, err := documents(s.set)
-	if err != nil || len(docs) == 0 {
-		return withinIf("set", err)
-	}
-	set := docs[0]
-	if set.Kind() == tree.String {
-		set = s.fill(set, nil)
-		s.printed = nil // Its keys are data, and are filled no further.
-		if set.Kind() == tree.Mapping {
-			return problem.New("set is a printed mapping, whose keys cannot be selectors").Hint("use it as the patch, or range over it")
-		}
-	}
-	if len(docs) > 1 || set.Kind() != tree.Mapping {
-		return problem.New("set must be one mapping of selectors to values")
-	}
-	seen := map[string]int{}
-	for _, child := range set.All() {
-		name := template.Outline(child.Key)
-		seen[name]++
-		one := assignment{name: name + " " + strconv.Itoa(seen[name]), value: s.fill(child.Value, nil)}
-		if one.selector, err = s.selector(child.Key); err == nil {
-			err = config.NoRepeats(one.value)
-		}
-		if err != nil {
-			return within("set", err)
-		}
-		a.sets = append(a.sets, one)
+// refuseIfAbsent is for the kinds of entry that cannot honour ifAbsent. As a
+// default for all entries it does not concern them.
+func (s source) refuseIfAbsent(kind string) error {
+	if s.OwnOptions.IfAbsent {
+		return problem.New("options.ifAbsent is for set and for a strategic or merge patch, and this is %s", problem.Fixed(kind))
 	}
 	return nil
-}
-
-func withinIf(field string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return within(field, err)
-}
-
-func (a *action) parseDiff(e *entry, s source) error {
-	if e.Into == "" {
-		return problem.New("a diff needs into, which names the string that it changes")
-	}
-	if kind := s.patch.Kind(); kind != tree.String && kind != tree.Null {
-		return problem.New("a diff is a string, and this patch is %s", kind).Hint("write patch: | above its lines")
-	}
-	text := ""
-	if s.patch.Kind() == tree.String {
-		text = s.patch.Text()
-	}
-	var err error
-	if a.diff, err = patch.ParseDiff(text); err == nil && s.printed != nil {
-		// Each further line of a value is added, removed or kept as its first one is.
-		a.diff, err = patch.ParseDiff(s.printed.Escaped(text, func(value, before string) string {
-			line := before[strings.LastIndexByte(before, '\n')+1:]
-			if line == "" || strings.IndexByte("+- ", line[0]) < 0 {
-				return ""
-			}
-			return strings.ReplaceAll(value, "\n", "\n"+line[:1])
-		}))
-	}
-	return withinIf("the patch", err)
-}
-
-func (a *action) parsePatch(e *entry, s source) error {
-	docs, err := documents(s.patch)
-	if err != nil {
-		return within("the patch", err)
-	}
-	for _, doc := range docs {
-		body := patchBody{kind: e.Type}
-		if body.kind == "" && patch.IsOperations(doc) {
-			body.kind = config.JSON6902
-		}
-		switch body.kind {
-		case config.JSON6902:
-			body.tree = s.fill(s.fillPointers(doc), nil)
-		case config.Merge:
-			body.tree = s.fill(doc, nil)
-		default:
-			body.kind, body.tree = config.Strategic, s.fill(doc, patch.IsDirective)
-		}
-		if err := config.NoRepeats(body.tree); err != nil {
-			return within("the patch", err)
-		}
-		if body.kind == config.JSON6902 && !isEmpty(body.tree) {
-			if body.ops, err = patch.ParseOperations(body.tree); err != nil {
-				return err
-			}
-		}
-		if body.kind == config.Strategic && patch.Deletes(body.tree) && e.Into != "" && a.into.IsRoot() {
-			return problem.New("$patch: delete removes a whole resource only when the entry has no into")
-		}
-		if !isEmpty(body.tree) {
-			a.bodies = append(a.bodies, body)
-		}
-	}
-	return nil
-}
-
-// fillPointers fills the paths of operations, where a value after a slash is one key.
-func (s source) fillPointers(ops *tree.Node) *tree.Node {
-	if s.printed == nil || ops.Kind() != tree.List {
-		return ops
-	}
-	children := ops.Children()
-	for i, child := range children {
-		for _, field := range []string{"path", "from"} {
-			if text := child.Value.Get(field).Text(); template.HasPlaceholder(text) {
-				child = child.With(child.Value.Set(field, tree.NewString(s.printed.Escaped(text, func(value, before string) string {
-					if before == "" {
-						return value
-					}
-					return patch.EscapeToken(value)
-				}))))
-			}
-		}
-		children[i] = child
-	}
-	return ops.WithChildren(children)
-}
-
-// parseKeys finds the lists of the patch that mergeKeys gives a key.
-func (a *action) parseKeys(mergeKeys *tree.Node) error {
-	a.keys = map[*tree.Node]patch.Key{}
-	if a.diff != nil {
-		return problem.New("mergeKeys is for a strategic patch, and this one is a diff")
-	}
-	for _, child := range mergeKeys.All() {
-		lists, err := selector.Parse(child.Key)
-		if err != nil {
-			return within("mergeKeys", err)
-		}
-		key, err := parseKey(child.Value)
-		if err != nil {
-			return within("mergeKeys", err)
-		}
-		if err := a.giveKey(lists, key); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *action) giveKey(lists selector.Selector, key patch.Key) error {
-	var furthest selector.Miss
-	fits, other := len(a.bodies) == 0, false
-	for _, body := range a.bodies {
-		if body.kind != config.Strategic {
-			return problem.New("mergeKeys is for a strategic patch, and this one is %s", body.kind)
-		}
-		places, miss, err := selector.Root(body.tree, selector.Layout{}, nil).Select(lists, selector.Options{Closed: true})
-		if err != nil {
-			return within("mergeKeys", err)
-		}
-		furthest.Keep(miss)
-		for _, place := range places {
-			if list := place.Node(); list.Kind() == tree.List {
-				a.keys[list], fits = key, true
-			}
-			other = true
-		}
-	}
-	if fits {
-		return nil
-	}
-	failure := problem.New("mergeKeys has %s, which fits no list of the patch", lists.Text())
-	if other {
-		return failure.Hint("what the patch has there is not a list")
-	}
-	why := problem.From(within("the patch", furthest.Err()))
-	failure.Hints = append([]problem.Text{why.Cause}, why.Hints...)
-	return failure
-}
-
-func parseKey(spec *tree.Node) (patch.Key, error) {
-	fields := []tree.Child{{Value: spec}}
-	if spec.Kind() == tree.List && spec.Len() > 0 {
-		fields = spec.Children()
-	}
-	var key patch.Key
-	for _, field := range fields {
-		wrong := problem.New("a key is a field such as name or metadata.name, a list of fields, or a dot for the item itself")
-		if kind := field.Value.Kind(); kind == tree.Null || !kind.IsScalar() {
-			return key, wrong
-		}
-		parsed, err := selector.Parse(field.Value.Text())
-		if err != nil {
-			return key, err
-		}
-		keys, ok := parsed.Keys()
-		switch {
-		case !ok || parsed.IsRoot() && len(fields) > 1:
-			return key, wrong
-		case !parsed.IsRoot():
-			key.Fields = append(key.Fields, keys)
-		}
-	}
-	return key, nil
 }

@@ -3,20 +3,24 @@ package engine_test
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/function"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
+	"github.com/inlay-krm/inlay/transformer"
 )
 
 const head = "apiVersion: inlay.fn/v1\nkind: Inlay\n"
@@ -37,11 +41,11 @@ func run(body, input string) (string, error) {
 }
 
 func patchText(e *engine.Engine, input string) (string, error) {
-	outputs, err := e.Patch([]manifest.File{{Name: "in.yaml", Text: input}})
+	outcome, err := e.PatchFiles([]manifest.File{{Name: "in.yaml", Text: input}}, engine.Options{})
 	if err != nil {
 		return "", err
 	}
-	return outputs[0].Text(), nil
+	return outcome.Files[0].Text(), nil
 }
 
 func read(t *testing.T, text string) *tree.Node {
@@ -78,15 +82,24 @@ type testCase struct{ *tree.Node }
 
 func (c testCase) text(field string) string { return c.Get(field).Text() }
 
-func (c testCase) params() string {
-	if c.Get("params") == nil {
-		return ""
+// top returns the fields of the config that stand above its patches.
+func (c testCase) top() string {
+	var top string
+	for _, field := range []string{"params", "options"} {
+		if c.Get(field) != nil {
+			top += field + ": " + treetest.JSON(c.Get(field)) + "\n"
+		}
 	}
-	return "params: " + treetest.JSON(c.Get("params")) + "\n"
+	return top
 }
 
-func eachCase(t *testing.T, test func(*testing.T, testCase)) {
-	t.Helper()
+// got is what came of a case.
+type got struct {
+	text, warnings string
+	err            error
+}
+
+func TestCases(t *testing.T) {
 	files, _ := filepath.Glob("../../testdata/cases/*.yaml")
 	if len(files) == 0 {
 		t.Fatal("no cases")
@@ -94,100 +107,168 @@ func eachCase(t *testing.T, test func(*testing.T, testCase)) {
 	for _, file := range files {
 		for _, item := range read(t, readFile(t, file)).All() {
 			c := testCase{item.Value}
-			t.Run(filepath.Base(file)+"/"+c.text("name"), func(t *testing.T) { test(t, c) })
+			t.Run(filepath.Base(file)+"/"+c.text("name"), func(t *testing.T) {
+				if c.Get("text") != nil {
+					c.inEachCarrier(t)
+				} else {
+					c.asStream(t)
+				}
+			})
 		}
 	}
 }
 
-func TestCases(t *testing.T) {
-	eachCase(t, func(t *testing.T, c testCase) {
-		t.Helper()
-		if c.Get("text") != nil {
-			c.inEachCarrier(t)
-			return
-		}
-		input := c.input(t)
-		got, err := run(c.params()+"patches:\n"+c.text("patches"), input)
-		if c.Get("changes") != nil {
-			for _, pair := range c.Get("changes").All() {
-				input = strings.Replace(input, pair.Value.Child(0).Value.Text(), pair.Value.Child(1).Value.Text(), 1)
-			}
-			c.Node = c.Set("want", tree.NewString(input))
-		}
-		c.judge(t, got, err, true)
-	})
+// patch is inlay patch, with -i if the case is in place.
+func (c testCase) patch(body, input string) got {
+	e, err := compile(body)
+	if err != nil {
+		return got{err: err}
+	}
+	outcome, err := e.PatchFiles([]manifest.File{{Name: "in.yaml", Text: input}}, engine.Options{InPlace: c.Get("inPlace") != nil})
+	if err != nil {
+		return got{err: err}
+	}
+	return got{text: outcome.Files[0].Text(), warnings: outcome.Warnings.Error()}
 }
 
-func (c testCase) input(t *testing.T) string {
+// function runs a config under kyaml's framework, and returns the items as a list.
+func function(t *testing.T, body string, items []string) (*tree.Node, error) {
 	t.Helper()
-	if c.Get("manifest") != nil {
-		return readFile(t, hosttest.Corpus(t), "manifests", c.text("manifest"))
+	list := "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n"
+	for _, item := range items {
+		list += "-\n" + indent(item, "  ")
 	}
-	return c.text("input")
+	var out strings.Builder
+	in := strings.NewReader(list + "functionConfig:\n" + indent(head+body, "  "))
+	err := framework.Execute(transformer.Processor{}, &kio.ByteReadWriter{Reader: in, Writer: &out, OmitReaderAnnotations: true})
+	return read(t, out.String()).Get("items"), err
+}
+
+func (c testCase) asStream(t *testing.T) {
+	t.Helper()
+	input, body := c.text("input"), c.top()+"patches:\n"+c.text("patches")
+	if c.Get("manifest") != nil {
+		input = readFile(t, hosttest.Corpus(t), "manifests", c.text("manifest"))
+	}
+	if c.Get("changes") != nil {
+		want := input
+		for _, pair := range c.Get("changes").All() {
+			want = strings.Replace(want, pair.Value.Child(0).Value.Text(), pair.Value.Child(1).Value.Text(), 1)
+		}
+		c.Node = c.Set("want", tree.NewString(want))
+	}
+	result := c.patch(body, input)
+	c.judge(t, result, true)
+	c.checkSecondRun(t, body, result)
+
+	// As a function it must give the same data, or fail too.
+	items, ok := itemsOf(input)
+	if _, err := compile(body); !ok || err != nil || c.Get("inPlace") != nil {
+		return
+	}
+	patched, err := function(t, body, items)
+	if (err == nil) != (result.err == nil) {
+		t.Fatalf("as a function it gives the error %v", err)
+	}
+	want, _ := itemsOf(result.text)
+	for i := 0; err == nil && i < max(len(want), patched.Len()); i++ {
+		if i >= len(want) || i >= patched.Len() || !tree.Equal(patched.Child(i).Value, read(t, want[i])) {
+			t.Fatalf("as a function it gives %s", treetest.JSON(patched))
+		}
+	}
+}
+
+// itemsOf returns the documents of a stream as items for a ResourceList. It
+// reports false if one is no resource, or could not stand there as it is.
+func itemsOf(stream string) ([]string, bool) {
+	var items []string
+	for _, text := range embedded.Split(strings.TrimPrefix(stream, "\uFEFF")) {
+		doc, err := manifest.Part{Text: text}.Open()
+		if err == nil && doc.IsEmpty() {
+			continue
+		}
+		text = strings.TrimLeft(strings.TrimPrefix(text, "---"), " ")
+		if err != nil || doc.Root().Get("kind") == nil || !strings.HasSuffix(text, "\n") || strings.Contains("\n"+text, "\n...") {
+			return nil, false
+		}
+		items = append(items, text)
+	}
+	return items, len(items) > 0
+}
+
+// checkSecondRun holds a case that says so to changing nothing when it runs in place on its own result.
+func (c testCase) checkSecondRun(t *testing.T, body string, first got) {
+	t.Helper()
+	if c.Get("settles") == nil {
+		return
+	}
+	inPlace := testCase{c.Set("inPlace", tree.NewNull())}
+	if second := inPlace.patch(body, first.text); second != (got{text: first.text}) {
+		t.Errorf("a second run gives %q, the warnings %q and the error %v", second.text, second.warnings, second.err)
+	}
 }
 
 func (c testCase) inEachCarrier(t *testing.T) {
 	t.Helper()
 	key, text := cmp.Or(c.text("key"), "app.yaml"), c.text("text")
 	into := strings.TrimSuffix("data.["+key+"]."+c.text("below"), ".")
-	body := c.params() + "patches:\n- target: {name: app}\n  into: " + strconv.Quote(into) + "\n" + indent(c.text("entry"), "  ")
+	body := c.top() + "patches:\n- target: {name: app}\n  into: " + strconv.Quote(into) + "\n" + indent(c.text("entry"), "  ")
 	carry := func(kind, value string) string {
 		return "apiVersion: v1\nkind: " + kind + "\nmetadata:\n  name: app\ndata:\n  " + key + ": " + value + "\n"
 	}
-	carried := func(resource string) string { return read(t, resource).Get("data", key).Text() }
+	patch := func(resource string) got {
+		result := c.patch(body, resource)
+		c.checkSecondRun(t, body, result)
+		result.text = read(t, result.text).Get("data", key).Text()
+		return result
+	}
 
 	resource := carry("ConfigMap", strconv.Quote(text))
-	got, err := run(body, resource)
-	c.judge(t, carried(got), err, true)
+	c.judge(t, patch(resource), true)
 
 	if strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\n\n") && strings.IndexAny(text, " \t\n\uFEFF") > 0 && !strings.Contains(text, "\r") {
 		resource = carry("ConfigMap", "|\n"+indent(text, "    "))
-		got, err = run(body, resource)
-		c.judge(t, carried(got), err, true)
+		c.judge(t, patch(resource), true)
 	}
 
-	got, err = run(body, carry("Secret", `"`+base64.StdEncoding.EncodeToString([]byte(text))+`"`))
-	decoded, _ := base64.StdEncoding.DecodeString(carried(got))
-	c.judge(t, string(decoded), err, false)
-
-	list := "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n-\n" + indent(resource, "  ") + "functionConfig:\n" + indent(head+body, "  ")
-	if got, err = function.Run(manifest.File{Text: list}); err == nil {
-		got = read(t, got).Get("items").Child(0).Value.Get("data", key).Text()
+	result := patch(carry("Secret", `"`+base64.StdEncoding.EncodeToString([]byte(text))+`"`))
+	decoded, _ := base64.StdEncoding.DecodeString(result.text)
+	result.text = string(decoded)
+	c.judge(t, result, false)
+	for _, word := range c.Get("secret").All() {
+		if message := fmt.Sprint(result.err, result.warnings); strings.Contains(message, word.Value.Text()) {
+			t.Errorf("in a Secret the message shows %s: %s", word.Value.Text(), message)
+		}
 	}
-	c.judge(t, got, err, false)
+
+	if c.Get("inPlace") == nil {
+		items, err := function(t, body, []string{resource})
+		c.judge(t, got{text: items.Child(0).Value.Get("data", key).Text(), err: err}, false)
+	}
 }
 
-// judge compares a result. The words of an error count only if worded is set.
-func (c testCase) judge(t *testing.T, got string, err error, worded bool) {
+// judge compares a result. The words of a message count only if worded is set.
+func (c testCase) judge(t *testing.T, result got, worded bool) {
 	t.Helper()
-	if c.Get("error") == nil && c.Get("message") == nil {
-		switch {
-		case err != nil:
-			t.Fatal(err)
-		case c.Get("want") != nil && got != c.text("want"):
-			t.Fatalf(" got %q\nwant %q", got, c.text("want"))
-		case c.Get("want") == nil && !tree.Equal(read(t, got), read(t, c.text("data"))):
-			t.Fatalf(" got %q\nwant the data %q", got, c.text("data"))
+	if c.Get("error") != nil || c.Get("warns") != nil || c.Get("hide") != nil {
+		t.Fatalf("give the whole message or warning, and not words from it: %q", fmt.Sprint(result.err, result.warnings))
+	}
+	switch wantsError := c.Get("message") != nil; {
+	case wantsError && result.err == nil:
+		t.Fatalf("no error, and the result %q", result.text)
+	case wantsError:
+		if want := strings.TrimSuffix(c.text("message"), "\n"); worded && result.err.Error() != want {
+			t.Errorf("got\n%v\nwant\n%s", result.err, want)
 		}
 		return
+	case result.err != nil:
+		t.Fatal(result.err)
+	case c.Get("want") != nil && result.text != c.text("want"):
+		t.Fatalf(" got %q\nwant %q", result.text, c.text("want"))
+	case c.Get("want") == nil && !tree.Equal(read(t, result.text), read(t, c.text("data"))):
+		t.Fatalf(" got %q\nwant the data %q", result.text, c.text("data"))
 	}
-	if err == nil {
-		t.Fatalf("no error, and the result %q", got)
-	}
-	for _, word := range c.Get("hide").All() {
-		if strings.Contains(err.Error(), word.Value.Text()) {
-			t.Errorf("the error shows %s: %v", word.Value.Text(), err)
-		}
-	}
-	if !worded {
-		return
-	}
-	if want := strings.TrimSuffix(c.text("message"), "\n"); c.Get("message") != nil && err.Error() != want {
-		t.Errorf("got\n%v\nwant\n%s", err, want)
-	}
-	for _, word := range c.Get("error").All() {
-		if !strings.Contains(strings.ToLower(err.Error()), strings.ToLower(word.Value.Text())) {
-			t.Errorf("the error lacks %s: %v", word.Value.Text(), err)
-		}
+	if want := strings.TrimSuffix(c.text("warning"), "\n"); worded && result.warnings != want {
+		t.Errorf("got the warnings\n%s\nwant\n%s", result.warnings, want)
 	}
 }

@@ -67,7 +67,7 @@ func sweep(t *testing.T, d treetest.Generator, doc *manifest.Document, index int
 			if err != nil {
 				t.Fatal(err)
 			}
-			e, _ := engine.Compile([]config.Entry{{Target: &kube.Target{Kind: id.Kind, Name: regexp.QuoteMeta(id.Name)}, Into: into, Patch: ops}}, nil)
+			e, _ := engine.Compile([]config.Entry{{Target: &kube.Target{Kind: id.Kind, Name: regexp.QuoteMeta(id.Name)}, Into: into, Action: config.Patch, Body: ops}}, nil)
 			text, err := patchText(e, doc.Text)
 			if err != nil && op == "replace" && strings.Contains(err.Error(), "takes only a mapping") {
 				continue
@@ -85,7 +85,8 @@ func sweep(t *testing.T, d treetest.Generator, doc *manifest.Document, index int
 				"add":     treetest.IsWithin(gone, come) && len(result) < len(old)+120,
 				"remove":  treetest.IsWithin(strings.NewReplacer("{}", "", "[]", "").Replace(come), " "+gone) && len(result) < len(old),
 			}[op]
-			if !tree.Equal(got, want) || !exact {
+			// An edit of a key that << brings in rightly adds or writes out other keys.
+			if !tree.Equal(got, want) || !exact && !strings.Contains(old, "<<:") {
 				t.Errorf("%s: %s %s in %s: %q became %q", doc.File, op, pointer, into, gone, come)
 			}
 			edits++

@@ -1,11 +1,11 @@
-// Package engine maps resources to patched resources.
+// Package engine applies the entries of a config to resources.
 //
-// It has two drivers over the same step, which applies one entry to one
-// resource. The quick one takes each resource through all entries, on all
-// cores, and keeps nothing; it can only tell that something failed. The ordered
-// one takes each entry through all resources, and so can undo a failed entry,
-// let lookup see the others, and word every error in a fixed order. It runs
-// when the quick one fails or cannot be used.
+// [Compile] turns the entries into an [Engine]. A run takes each document of the
+// input through all the entries that match it, on all cores, and keeps only the
+// result. One entry on one resource is a step, which carries out the entry's
+// action and reports what its selectors found. Whether an entry fitted is known
+// once all reports are in, and is judged in fit.go. The caller gets an [Outcome]
+// to print, or the errors of all the entries that did not fit.
 package engine
 
 import (
@@ -16,38 +16,67 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
-	"github.com/inlay-krm/inlay/internal/template"
 )
 
 // Engine is a compiled config. It is safe for concurrent use.
 type Engine struct {
 	entries []*entry
+	// named holds the entries whose target has a literal name, by that name, and
+	// unnamed all others. Both are in the config's order.
+	named   map[string][]*entry
+	unnamed []*entry
 	// files are the real paths of the patch files, which are never targets.
-	files   []string
-	lookups bool
+	files []string
 }
 
 // Compile takes the result of reading a config. If that failed in part, the
 // faults of the sound entries are reported along with it.
 func Compile(entries []config.Entry, readErr error) (*Engine, error) {
-	e, problems := &Engine{}, problem.All(readErr)
+	problems := problem.All(readErr)
+	var all []entry
+	var files []string
 	for _, raw := range entries {
 		compiled, err := compile(raw)
 		if err != nil {
-			failure := problem.About(err, problem.Resource{}, problem.SecretIf(raw.MayTouchSecret())).In(raw.Source)
-			problems = append(problems, failure)
+			problems = append(problems, problem.About(err, problem.Resource{}, problem.SecretIf(raw.MayTouchSecret())).In(raw.Source))
 		}
-		for _, one := range compiled {
-			e.entries, e.lookups = append(e.entries, one), e.lookups || len(one.lookups()) > 0
-		}
+		all = append(all, compiled...)
 		if raw.File != "" {
-			e.files = append(e.files, manifest.RealPath(raw.File))
+			files = append(files, manifest.RealPath(raw.File))
 		}
 	}
 	if len(problems) > 0 {
 		return nil, problems
 	}
-	return e, nil
+	return newEngine(all, files), nil
+}
+
+func newEngine(entries []entry, files []string) *Engine {
+	e := &Engine{named: map[string][]*entry{}, files: files}
+	for i := range entries {
+		one := &entries[i]
+		one.index = i
+		e.entries = append(e.entries, one)
+		if name, ok := one.literalName(); ok {
+			e.named[name] = append(e.named[name], one)
+		} else {
+			e.unnamed = append(e.unnamed, one)
+		}
+	}
+	return e
+}
+
+// entriesFor returns the entries from an index on that can match a resource by its names.
+func (e *Engine) entriesFor(r *resource, from int) []*entry {
+	entries := e.unnamed
+	for _, name := range r.names() {
+		if named := e.named[name]; len(named) > 0 {
+			entries = slices.Concat(entries, named)
+			slices.SortFunc(entries, func(a, b *entry) int { return a.index - b.index })
+		}
+	}
+	start, _ := slices.BinarySearchFunc(entries, from, func(one *entry, from int) int { return one.index - from })
+	return entries[start:]
 }
 
 // IsPatchFile reports whether an entry reads its patch from the file at path.
@@ -57,65 +86,30 @@ func (e *Engine) IsPatchFile(path string) bool {
 
 // Options adjust one run.
 type Options struct {
-	// Find returns the resources that lookup may mean, where they are not all in the input.
-	Find func(kind, name string) ([]*tree.Node, error)
+	// InPlace means that the result is the next run's input, as under kpt, with
+	// patch -i and in a cluster. What an earlier run has removed or applied is then no drift.
+	InPlace bool
 	// Partial means that the input is only some of the resources, so that a
 	// target or a selector that finds nothing in it is no error.
 	Partial bool
-	// Skip reports the resources that are not to be targets.
+	// Skip reports the resources that are not to be targets. It is called from several goroutines.
 	Skip func(*tree.Node) bool
-}
 
-// Apply returns each resource patched: the same node if no entry changed it,
-// and nil if one deleted it. The error is a problem.List.
-func (e *Engine) Apply(resources []*tree.Node, options Options) ([]*tree.Node, error) {
-	if !e.lookups {
-		q := e.newQuick(options)
-		if results := q.resources(resources); q.succeeded() {
-			return results, nil
-		}
-	}
-	o := e.newOrdered(resources, options)
-	if o.run(); len(o.problems) > 0 {
-		return nil, o.problems
-	}
-	return o.results(), nil
-}
+	// Find returns the resources that lookup may mean, where they are not all in the input.
+	Find func(kind, name string) ([]*tree.Node, error)
+	// Definition returns the CustomResourceDefinition of a kind for inferKeys, or nil.
+	// It is asked if the input has none. Calls of it and of Find never overlap.
+	Definition func(kube.ID) (*tree.Node, error)
 
-// Target is what one entry reads and writes.
-type Target struct {
-	kube.Target
-	// Source names the entry.
-	Source        string
-	AllowNoTarget bool
-	// Dynamic means that the target itself calls lookup, and is not known yet.
-	Dynamic bool
-	Lookups []template.Lookup
-}
+	// Changes fills in Outcome.Changes, which keeps the changed resources in memory.
+	Changes bool
+	// CheckIdempotent runs the entries again on their result, and fills in
+	// Outcome.NotIdempotent and Outcome.FailsAgain.
+	CheckIdempotent bool
+	// AfterStep is told of each step that succeeds, also in a run that fails. Its
+	// error fails the entry. It is called from several goroutines.
+	AfterStep func(Step) error
 
-// Targets returns each entry's target, with its parameters filled in.
-func (e *Engine) Targets() []Target {
-	targets := make([]Target, len(e.entries))
-	for i, one := range e.entries {
-		targets[i] = Target{Source: one.Source, AllowNoTarget: one.Options.AllowNoTarget, Dynamic: one.matcher == nil, Lookups: one.lookups()}
-		if one.matcher != nil {
-			targets[i].Target = one.matcher.Target
-		}
-	}
-	return targets
-}
-
-// Retarget returns an engine whose entries have other targets, in the order of Targets.
-func (e *Engine) Retarget(targets []kube.Target) (*Engine, error) {
-	other := *e
-	other.entries = make([]*entry, len(e.entries))
-	for i, one := range e.entries {
-		changed := *one
-		var err error
-		if changed.matcher, err = kube.Compile(targets[i]); err != nil {
-			return nil, problem.From(err).In(one.Source)
-		}
-		other.entries[i] = &changed
-	}
-	return &other, nil
+	// noShortCuts parses all of every document, and writes each string after each entry.
+	noShortCuts bool
 }

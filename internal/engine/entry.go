@@ -1,28 +1,32 @@
 package engine
 
 import (
+	"cmp"
 	"regexp"
 
-	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/template"
 )
 
 // entry is a compiled entry of the config, or one document of a patch that has no target.
 type entry struct {
 	config.Entry
-	// matcher is nil if the target calls lookup, and so is rendered when its turn comes.
+	index int
+	// matcher is nil if the target calls lookup, and so is rendered in each run.
 	matcher *kube.Matcher
-	// named means that the patch names its one resource itself.
-	named bool
-	// Either the action is the same for all targets, or templates make it for each.
-	action    *action
+	// ownID is the resource that a patch without a target names itself, and else nil.
+	ownID *kube.ID
+	// Either the task is the same for all targets, or templates make it for each.
+	task      *task
 	templates templates
+	lookups   []template.Lookup
+	reach     reach
 }
 
-func compile(raw config.Entry) ([]*entry, error) {
-	e := &entry{Entry: raw}
+func compile(raw config.Entry) ([]entry, error) {
+	e := entry{Entry: raw, reach: everything}
 	var err error
 	switch {
 	case raw.Template && raw.Target == nil:
@@ -30,68 +34,102 @@ func compile(raw config.Entry) ([]*entry, error) {
 	case raw.Template:
 		err = e.compileTemplates()
 	case raw.Target == nil:
-		return e.splitNamed()
+		return e.splitByName()
 	default:
 		if e.matcher, err = kube.Compile(*raw.Target); err == nil {
-			e.action, err = e.newAction(source{into: raw.Into, patch: raw.Patch, set: raw.Set})
+			err = e.compileTask()
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return []*entry{e}, nil
+	return []entry{e}, nil
 }
 
-// splitNamed makes an entry of each document of a patch that has no target.
-func (e *entry) splitNamed() ([]*entry, error) {
+func (e *entry) compileTask() error {
+	t, err := newTask(source{Entry: e.Entry})
+	if err == nil {
+		e.setTask(t)
+	}
+	return err
+}
+
+func (e *entry) setTask(t *task) {
+	e.task = t
+	// After a change of name or kind, other entries may match than the prefilter has seen.
+	if e.Options.AllowNameChange || e.Options.AllowKindChange {
+		return
+	}
+	e.reach = t.reach()
+}
+
+// splitByName makes an entry of each document of a patch that has no target.
+func (e *entry) splitByName() ([]entry, error) {
 	needsTarget := problem.New("the entry needs a target").
 		Hint("only a strategic patch of a whole resource can do without, by giving its own kind and metadata.name")
-	if e.Set != nil || e.Into != "" || e.Type == config.Diff {
+	if e.Action != config.Patch || e.Into != "" {
 		return nil, needsTarget
 	}
-	whole, err := e.newAction(source{patch: e.Patch})
+	whole, err := newTask(source{Entry: e.Entry})
 	if err != nil {
 		return nil, err
 	}
-	var entries []*entry
-	for _, body := range whole.bodies {
-		id, _ := kube.Identify(body.tree)
-		if body.kind != config.Strategic || id.Kind == "" || id.Name == "" {
+	var entries []entry
+	for _, part := range whole.action.(*patchAction).split() {
+		id, _ := kube.Identify(part.bodies[0].tree)
+		if part.bodies[0].kind != config.Strategic || id.Kind == "" || id.Name == "" {
 			return nil, needsTarget
 		}
-		one, part := *e, *whole
-		part.bodies = []patchBody{body}
-		one.action, one.named = &part, true
+		one := *e
+		one.ownID = &id
+		one.setTask(&task{action: part, expect: whole.expect})
 		target := kube.Target{Kind: regexp.QuoteMeta(id.Kind), Name: regexp.QuoteMeta(id.Name), Namespace: regexp.QuoteMeta(id.Namespace)}
 		if one.matcher, err = kube.Compile(target); err != nil {
 			return nil, err
 		}
-		entries = append(entries, &one)
+		entries = append(entries, one)
 	}
 	return entries, nil
 }
 
-// narrow picks among several resources that a patch's own name fits: those
-// that have that name now, and then those of its API group.
-func (e *entry) narrow(found []*resource) []*resource {
-	id, _ := kube.Identify(e.action.bodies[0].tree)
-	group, _ := id.GroupVersion()
-	for _, fits := range []func(kube.ID) bool{
-		func(other kube.ID) bool { return other.Name == id.Name },
-		func(other kube.ID) bool { g, _ := other.GroupVersion(); return g == group && id.APIVersion != "" },
-	} {
-		var better []*resource
-		for _, r := range found {
-			if fits(r.ID) {
-				better = append(better, r)
-			}
-		}
-		if len(better) > 0 {
-			found = better
-		}
+func (e *entry) literalName() (string, bool) {
+	if e.matcher == nil {
+		return "", false
 	}
-	return found
+	return e.matcher.LiteralName()
 }
 
-// isEmpty reports whether a patch changes nothing, whatever it is applied to.
-func isEmpty(patch *tree.Node) bool { return patch.Kind() == tree.Mapping && patch.Len() == 0 }
+func (e *entry) infersKeys() bool { return e.Options.InferKeys && e.Action == config.Patch }
+
+// idempotenceHint says how an entry that changes its own result could stop doing so.
+func (e *entry) idempotenceHint() problem.Text {
+	if e.Action == config.Replace {
+		return problem.Fixed("make what it looks for unable to match what it writes")
+	}
+	return problem.Fixed("to add an item only once, use a strategic patch with mergeKeys")
+}
+
+// needs returns a text that the source of each of the entry's targets holds, or "".
+func (e *entry) needs() string {
+	if e.matcher == nil {
+		return ""
+	}
+	return e.matcher.Needs()
+}
+
+// wantedTexts has a text for each resource that the entry may read other than as
+// a target. The resource's source holds that text, which may be empty.
+func (e *entry) wantedTexts() []string {
+	var texts []string
+	for _, lookup := range e.lookups {
+		_, name := splitName(lookup.Name)
+		texts = append(texts, cmp.Or(name, lookup.Kind))
+	}
+	if e.ownID != nil {
+		texts = append(texts, e.ownID.Name)
+	}
+	if e.infersKeys() {
+		texts = append(texts, definitionKind)
+	}
+	return texts
+}

@@ -1,10 +1,4 @@
 package engine
 
-import "github.com/inlay-krm/inlay/internal/manifest"
-
-// PatchSlowly parses every document, and writes each string after each entry.
-func (e *Engine) PatchSlowly(files []manifest.File) ([]manifest.Output, error) {
-	slow := *e
-	slow.lookups = true
-	return slow.Patch(files)
-}
+// WithoutShortCuts makes a run parse all of every document, and write each string after each entry.
+var WithoutShortCuts = Options{noShortCuts: true}

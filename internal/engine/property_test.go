@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
@@ -41,8 +42,8 @@ func TestShortCutsNeverChangeAResult(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := patchText(e, input.String())
-		slow, slowErr := e.PatchSlowly([]manifest.File{{Name: "in.yaml", Text: input.String()}})
-		if (err == nil) != (slowErr == nil) || err == nil && got != slow[0].Text() {
+		slow, slowErr := e.PatchFiles([]manifest.File{{Name: "in.yaml", Text: input.String()}}, engine.WithoutShortCuts)
+		if (err == nil) != (slowErr == nil) || err == nil && got != slow.Files[0].Text() {
 			t.Fatalf("seed %d:\n%s\n%s\ngot %v\n%s\nwant %v", seed, &entries, &input, err, got, slowErr)
 		}
 		if err == nil && got != input.String() {

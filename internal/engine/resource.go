@@ -6,6 +6,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
@@ -14,25 +15,60 @@ import (
 // the host's annotations, and nil once it is deleted. A copy is a snapshot.
 type resource struct {
 	kube.Candidate
+	at position
+	// original is as it came, and unpatched the same without the host's annotations.
 	original, unpatched *tree.Node
-	renamedFrom         []kube.ID
-	targetable          bool
-	cache               *selector.Cache
-	// printed is what the last template may have copied from resources.
-	printed []string
+	// flushed is the last root that had no deferred string.
+	flushed     *tree.Node
+	renamedFrom []kube.ID
+	targetable  bool
+	wasSecret   bool
+	cache       *selector.Cache
+	changedBy   []*entry
+	// isWatched means that an entry with restart has found its place in the resource.
+	isWatched bool
 }
 
-func newResource(node *tree.Node, options Options) *resource {
+func newResource(at position, node *tree.Node, options Options) *resource {
 	id, ok := kube.Identify(node)
-	r := &resource{original: node, unpatched: kube.Hide(node), cache: &selector.Cache{}}
-	r.Candidate = kube.Candidate{ID: id, Earlier: kube.Earlier(node, id), Root: r.unpatched}
-	r.targetable = ok && !id.IsTooling() && (options.Skip == nil || !options.Skip(node))
-	return r
+	root := kube.Hide(node)
+	return &resource{
+		Candidate:  kube.Candidate{ID: id, Earlier: kube.Earlier(node, id), Root: root},
+		at:         at,
+		original:   node,
+		unpatched:  root,
+		flushed:    root,
+		targetable: ok && !id.IsTooling() && (options.Skip == nil || !options.Skip(node)),
+		wasSecret:  id.IsSecret(),
+		cache:      &selector.Cache{},
+	}
 }
 
 func (r *resource) matches(m *kube.Matcher) bool {
 	return r.targetable && r.Root != nil && m.Matches(&r.Candidate)
 }
+
+// names returns the resource's name, and those that it had before.
+func (r *resource) names() []string {
+	names := []string{r.ID.Name}
+	for _, id := range r.Earlier {
+		if !slices.Contains(names, id.Name) {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+// secrecy returns how much a message about the resource must hide.
+func (r *resource) secrecy() tree.Secrecy {
+	return max(problem.SecretIf(r.wasSecret), r.Root.SecrecyWithin())
+}
+
+func (r *resource) subject() subject {
+	return subject{at: r.at, id: kube.Shown(r.ID, r.Root), secrecy: r.secrecy(), original: r.original, cache: r.cache}
+}
+
+func (r *resource) place() *selector.Place { return selector.Root(r.Root, r.ID.Layout(), r.cache) }
 
 // become takes on an entry's result, if the options and the API server's types allow it.
 func (r *resource) become(root *tree.Node, options config.Options) error {
@@ -48,7 +84,7 @@ func (r *resource) become(root *tree.Node, options config.Options) error {
 	case !ok || id.APIVersion == "" && r.ID.APIVersion != "":
 		return problem.New("the patch leaves no resource: the result lacks apiVersion or kind")
 	case id.Kind != r.ID.Kind && !options.AllowKindChange:
-		return problem.New("the patch changes the kind to %s", id.Kind).Hint("if that is meant, set options.allowKindChange")
+		return problem.New("the patch changes the kind to %s", problem.Value(id.Kind)).Hint("if that is meant, set options.allowKindChange")
 	case id.Name == "" && r.ID.Name != "":
 		return problem.New("the patch removes metadata.name")
 	case id.Name != r.ID.Name && !options.AllowNameChange:
@@ -61,22 +97,84 @@ func (r *resource) become(root *tree.Node, options config.Options) error {
 		return err
 	}
 	if id.Kind != r.ID.Kind || id.Name != r.ID.Name || id.Namespace != r.ID.Namespace {
-		r.renamedFrom, r.Earlier = append(slices.Clip(r.renamedFrom), r.ID), append(slices.Clip(r.Earlier), r.ID)
+		r.renamedFrom = append(slices.Clip(r.renamedFrom), r.ID)
+		r.Earlier = append(slices.Clip(r.Earlier), r.ID)
 	}
-	r.Root, r.ID = root, id
+	r.Root = root
+	r.ID = id
+	r.wasSecret = r.wasSecret || id.IsSecret()
 	return nil
 }
 
 // flush writes the strings that are still open.
-func (r *resource) flush() error { return r.cache.Flush(r.Root) }
+func (r *resource) flush() error {
+	if err := r.cache.Flush(r.Root, r.flushed); err != nil {
+		return err
+	}
+	r.flushed = r.Root
+	return nil
+}
 
 // result returns the resource as the host is to get it back, after a flush.
 func (r *resource) result() *tree.Node {
 	switch {
 	case r.Root == nil:
 		return nil
-	case tree.Equal(r.Root, r.unpatched):
+	case selector.Identical(r.Root, r.unpatched):
 		return r.original
 	}
-	return kube.Restore(r.Root, r.original, r.renamedFrom)
+	root := r.Root
+	// A bare no is a boolean to kubectl, but a string to kustomize and in JSON, whose keys have quotes.
+	if kube.FromKustomize(r.original) || !r.original.Child(0).BareKey {
+		root = kube.ForJSON(r.ID, r.unpatched, root)
+	}
+	return kube.Restore(root, r.original, r.renamedFrom)
+}
+
+func (r *resource) change(after *tree.Node, doc *manifest.Document, text string) Change {
+	c := Change{Input: r.at.input, Before: r.original, After: after, Secrecy: r.secrecy(), Document: doc, Text: text}
+	for _, e := range r.changedBy {
+		c.Entries = append(c.Entries, e.Source)
+	}
+	return c
+}
+
+// read returns the one value that a selector finds, for the template function of
+// that name. The value is marked if it comes from a Secret.
+func (r *resource) read(function problem.Text, text string) (*tree.Node, error) {
+	value, err := r.readOne(text)
+	if err != nil {
+		subject := r.subject()
+		return nil, problem.About(withinText(function, err), problem.Resource{}, subject.fullSecrecy())
+	}
+	return value, nil
+}
+
+func (r *resource) readOne(text string) (*tree.Node, error) {
+	parsed, err := selector.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	places, miss, err := r.place().Select(parsed, selector.Options{})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(places) == 0:
+		return nil, miss.Err()
+	case len(places) > 1:
+		return nil, problem.New("%s finds %d values, and exactly one is needed", parsed.Text(), len(places))
+	}
+	value, err := places[0].Value()
+	if err != nil {
+		return nil, err
+	}
+	// This also writes the deferred strings in the value, while the cache is still ours.
+	secrecy := problem.SecretIf(kube.CarriesSecret(value))
+	if keys, _ := parsed.Keys(); kube.IsIdentity(keys) {
+		return value, nil
+	}
+	for at := places[0]; at != nil; at = at.Parent() {
+		secrecy = max(secrecy, kube.SecrecyOf(at.Node()))
+	}
+	return value.WithSecrecy(max(secrecy, problem.SecretIf(r.wasSecret))), nil
 }

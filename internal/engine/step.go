@@ -3,9 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -15,238 +13,154 @@ import (
 // step applies one entry to one resource.
 type step struct {
 	*entry
-	*action
-	schemas  kube.Schemas
+	*task
+	report
+	inPlace  bool
+	resource *resource
 	root     *selector.Place
-	searches []search
+	schemas  kube.Schemas
 }
 
-// search is the outcome of one selector in one resource.
-type search struct {
-	name  string
-	found bool
-	miss  selector.Miss
+// step patches the resource, which stays as it was if that fails.
+func (r *run) step(e *entry, target *resource, others reader) report {
+	s := &step{entry: e, task: e.task, inPlace: r.options.InPlace, resource: target}
+	s.failure = s.prepare(others)
+	if s.failure == nil {
+		s.failure = s.carryOut()
+	}
+	return s.report
 }
 
-const intoSearch = "into"
-
-// apply patches the resource, which stays as it was if that fails.
-func (e *entry) apply(r *resource, lookup lookupFunc) ([]search, error) {
-	s := step{entry: e, action: e.action, schemas: kube.Schemas{ID: r.ID}, root: selector.Root(r.Root, r.ID.Layout(), r.cache)}
+// prepare gets what the step needs from other resources.
+func (s *step) prepare(others reader) error {
+	id := s.resource.ID
+	s.root = s.resource.place()
+	s.schemas = kube.Schemas{ID: id}
 	var err error
-	if e.Template {
-		if s.action, err = e.render(r, lookup); err != nil {
-			return nil, err
+	if s.infersKeys() {
+		var definition *tree.Node
+		if !id.IsBuiltIn() {
+			definition, err = others.definition(s.entry, id)
 		}
+		s.schemas.Source = kube.Inferred(definition)
 	}
-	switch {
-	case e.Set != nil:
-		err = s.set()
-	case s.diff != nil:
-		err = s.applyDiff()
-	default:
-		err = s.patch()
+	if s.Template && err == nil {
+		s.task, s.secrecy, err = s.render(s.resource, others.lookupFor(s.entry))
 	}
-	if err == nil {
-		err = r.become(s.root.Result(), e.Options)
+	return err
+}
+
+func (s *step) carryOut() error {
+	places, err := s.action.find(s, s.into)
+	if err != nil || len(places) == 0 {
+		return err
 	}
-	return s.searches, err
+	if err := s.checkExpectations(places); err != nil {
+		return err
+	}
+	if err := s.action.apply(s, places); err != nil {
+		return err
+	}
+	result := s.root.Result()
+	if s.secrecy == tree.SecretKeys {
+		result = markNewKeys(s.resource.Root, result)
+	}
+	s.secrecy = max(s.secrecy, result.SecrecyWithin())
+	if err := s.resource.become(result, s.Options); err != nil {
+		return err
+	}
+	s.changed = s.root.Changed()
+	if s.changed {
+		s.resource.changedBy = append(s.resource.changedBy, s.entry)
+	}
+	hasFound := len(s.searches) < 2 || slices.ContainsFunc(s.searches[1:], func(one search) bool { return one.found })
+	if s.Options.Restart && (hasFound || s.changed || s.inPlace) {
+		s.resource.isWatched = true
+	}
+	return nil
+}
+
+// markNewKeys marks what an entry has changed whose template printed a secret
+// value as a key: each mapping that has gained a key, and each string.
+func markNewKeys(before, after *tree.Node) *tree.Node {
+	if before == after || after == nil {
+		return after
+	}
+	if before.Kind() != tree.Mapping || after.Kind() != tree.Mapping {
+		return after.WithSecrecy(tree.SecretKeys)
+	}
+	values := map[int]*tree.Node{}
+	for i, child := range after.ChangedSince(before) {
+		if before.Get(child.Key) == nil {
+			return after.WithSecrecy(tree.SecretKeys)
+		}
+		values[i] = markNewKeys(before.Get(child.Key), child.Value)
+	}
+	return after.Edit(values, nil)
 }
 
 func (s *step) reading() selector.Reading {
 	return selector.Reading{Format: s.Format, Base64: s.Base64}
 }
 
-func (s *step) selectInto(last selector.Reading, open bool) ([]*selector.Place, error) {
-	options := selector.Options{Create: selector.CreateImplicit, Last: last, OpenEnd: open}
+// creation returns which missing keys a selector may reach, if that is usual without options.create.
+func (s *step) creation(usual selector.Creation) selector.Creation {
 	if s.Options.Create {
-		options.Create = selector.CreateAll
+		return selector.CreateAll
 	}
-	places, miss, err := s.root.Select(s.into, options)
-	s.searches = append(s.searches, search{intoSearch, len(places) > 0, miss})
+	return usual
+}
+
+// selectInto walks into from the root, and notes what it found.
+func (s *step) selectInto(into selector.Selector, options selector.Options) ([]*selector.Place, error) {
+	options.Create = s.creation(selector.CreateImplicit)
+	places, miss, err := s.root.Select(into, options)
+	s.noteInto(into, len(places) > 0, miss)
 	return places, err
 }
 
-func (s *step) set() error {
-	bases, err := s.selectInto(s.reading(), true)
-	if err != nil || len(bases) == 0 {
-		return err
-	}
-	groups := make([][]*selector.Place, len(s.sets))
-	for i, one := range s.sets {
-		outcome := search{name: one.name}
-		for _, base := range bases {
-			options := selector.Options{Create: selector.CreateLast}
-			if s.Options.Create {
-				options.Create = selector.CreateAll
-			}
-			if !base.InString() {
-				options.Last = s.reading()
-			}
-			places, miss, err := base.Select(one.selector, options)
-			if err != nil {
-				return err
-			}
-			groups[i] = append(groups[i], places...)
-			outcome.miss.Keep(miss)
-		}
-		outcome.found = len(groups[i]) > 0
-		s.searches = append(s.searches, outcome)
-	}
-	if first, second, at := selector.Overlap(groups); at != nil {
-		return problem.New("the selectors %s and %s of set overlap here", s.sets[first].selector.Text(), s.sets[second].selector.Text()).
-			Hint("give each an entry of its own, in the order that is meant").Under(at.Path())
-	}
-	for i, places := range groups {
-		for _, place := range places {
-			if err := place.Set(s.schemas.At(place).Stringify(s.sets[i].value)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+func (s *step) noteInto(into selector.Selector, found bool, miss selector.Miss) {
+	s.mustFind(searchOf("into", into, found, miss))
+	s.passedOver(miss.Unparsed)
 }
 
-func (s *step) applyDiff() error {
-	places, err := s.selectInto(selector.Reading{Base64: s.Base64}, false)
-	for _, place := range places {
-		if err != nil {
-			break
-		}
-		err = place.Update(func(old *tree.Node) (*tree.Node, error) { return s.diffString(old, place.Reading(s.reading()).Format) })
+// mustFind notes something that the entry must find in at least one target.
+func (s *step) mustFind(one search) {
+	if !s.Options.AllowMissing {
+		s.searches = append(s.searches, one)
 	}
-	return err
 }
 
-func (s *step) diffString(old *tree.Node, format embedded.Format) (*tree.Node, error) {
-	before := ""
-	switch old.Kind() {
-	case tree.String:
-		before = old.Text()
-	case tree.Null:
-	default:
-		return nil, problem.New("a diff changes a string, and this is %s", old.Kind())
+// passedOver notes strings that a selector names and that do not parse.
+func (s *step) passedOver(unparsed problem.List) {
+	for _, cause := range unparsed {
+		err := *cause
+		err.Cause = problem.Textf("the entry passes over this target: %s", cause.Cause)
+		s.drifted(&err)
 	}
-	if len(before) > problem.MaxString {
-		return nil, problem.TooLarge("the string")
-	}
-	after, err := s.diff.Apply(before)
-	if err != nil || after == before {
-		return old, err
-	}
-	if doc, err := embedded.Open(before, embedded.Options{Format: format}); err == nil && (format != "" || doc.Documents() > 0) {
-		if _, err := embedded.Open(after, embedded.Options{Format: doc.Format()}); err != nil {
-			failure := *problem.From(err)
-			failure.Cause = problem.Textf("the diff breaks the document, which is then %s", failure.Cause)
-			return nil, failure.Hint("if the string is only text, give format: text")
-		}
-	}
-	return tree.NewString(after), nil
 }
 
-func (s *step) patch() error {
-	deletes := len(s.bodies) == 1 && s.bodies[0].kind == config.Strategic && patch.Deletes(s.bodies[0].tree)
-	places, err := s.selectInto(s.reading(), !deletes)
-	if err != nil {
-		return err
+// drifted notes a sign that upstream has moved.
+func (s *step) drifted(err *problem.Error) {
+	if !s.Options.AllowMissing {
+		s.drift = append(s.drift, err)
 	}
-	// Inner places first, so that a place around them is patched with their results in it.
-	for _, place := range slices.Backward(places) {
-		if deletes && place.IsRoot() && s.Into != "" {
-			return problem.New("$patch: delete removes a whole resource only when the entry has no into")
-		}
-		if deletes {
-			err = place.Remove()
-		} else {
-			err = place.Update(func(value *tree.Node) (*tree.Node, error) { return s.patchValue(place, value) })
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (s *step) patchValue(place *selector.Place, old *tree.Node) (*tree.Node, error) {
-	value, doc := old, place.Document()
-	for _, body := range s.bodies {
-		var err error
-		if body.kind == config.JSON6902 {
-			value, err = body.ops.Apply(value, patch.OperationOptions{
-				Create: s.Options.Create, AllowMissing: s.Options.AllowMissing,
-				Implicit: place.IsImplicit, Empty: doc != nil && doc.Documents() == 0,
-			})
-			if err == nil && value == nil && (place.IsRoot() || doc != nil) {
-				err = problem.New("an operation removes the whole document").Hint("to delete it, use the strategic patch $patch: delete")
-			}
-		} else {
-			value, err = s.merge(place, value, body)
-		}
-		if err != nil {
-			return nil, err
-		}
+// asStored returns a value of the entry as the document around a place would hold
+// it. In an INI file the number 8080 is the text "8080", and must match it.
+func asStored(place *selector.Place, value *tree.Node) *tree.Node {
+	if doc := place.Enclosing(); doc != nil && doc.HoldsOnlyText() {
+		return patch.AsText(value)
 	}
-	if old.Kind() == tree.Null && isEmpty(value) && (old == nil || doc != nil) {
-		return old, nil // The patch only removes what is not there.
-	}
-	return value, nil
+	return value
 }
 
-func (s *step) merge(place *selector.Place, value *tree.Node, body patchBody) (*tree.Node, error) {
-	have, given := value.Kind(), body.tree.Kind()
-	isRoot := place.IsRoot() || place.Document() != nil
-	fits := have == given || have.IsScalar() && given.IsScalar() || have == tree.Null && !given.IsScalar()
-	if !fits && (isRoot || body.kind == config.Strategic) && (have != tree.Null || isRoot) {
-		return nil, wrongKind(place, value, body.tree)
+// checked returns a value that is to be written at a place, if the API server's
+// types allow it. The resource's own check cannot see a manifest inside a string.
+func (s *step) checked(place *selector.Place, old, value *tree.Node) (*tree.Node, error) {
+	if !place.InString() || value == nil {
+		return value, nil
 	}
-	changes := body.tree
-	if place.IsRoot() {
-		changes = withoutIdentity(changes, value, s.Options)
-	}
-	if body.kind == config.Merge {
-		return patch.Merge(value, changes)
-	}
-	return patch.Strategic{Keys: s.keys, InString: place.InString()}.Apply(value, changes, s.schemas.At(place))
-}
-
-func wrongKind(place *selector.Place, value, changes *tree.Node) error {
-	if doc := place.Document(); doc != nil && doc.Documents() > 1 {
-		return problem.New("the string holds %d YAML documents, and the patch is %s", doc.Documents(), changes.Kind()).
-			Hint("pick one document at the end of into, by its index or with a filter such as [kind=Service]")
-	}
-	failure := problem.New("this is %s, and the patch is %s", value.Kind(), changes.Kind())
-	switch {
-	case changes.Kind() == tree.String && looksLikeDiff(changes.Text()):
-		return failure.Hint("for a unified diff, give type: diff")
-	case changes.Kind() == tree.String:
-		return failure.Hint("a key needs a colon and a space after it; a file's name belongs in path")
-	case changes.Get("op") != nil:
-		return failure.Hint("a json6902 patch is a list, so start the operation with a dash")
-	case value.Kind() == tree.List:
-		return failure.Hint("pick an item at the end of into, such as [name=web], or make the patch a list and give mergeKeys")
-	}
-	return failure.Hint("to replace it with something of another kind, use set")
-}
-
-// withoutIdentity makes the identity in a patch that of the resource, unless
-// an option lets the patch change it.
-func withoutIdentity(changes, resource *tree.Node, options config.Options) *tree.Node {
-	// A patch that replaces must restate the identity, or it would remove it.
-	replaces := func(part *tree.Node) bool { return part.Get("$patch").Text() == "replace" }
-	restate := func(part, old *tree.Node, all bool, keys ...string) *tree.Node {
-		for _, key := range keys {
-			if all || part.Get(key) != nil {
-				part = part.Set(key, old.Get(key))
-			}
-		}
-		return part
-	}
-	if !options.AllowKindChange {
-		changes = restate(changes, resource, replaces(changes), "apiVersion", "kind")
-	}
-	if metadata := changes.Get("metadata"); !options.AllowNameChange && (metadata.Kind() == tree.Mapping || metadata == nil && replaces(changes)) {
-		whole := replaces(changes) || replaces(metadata)
-		changes = changes.Set("metadata", restate(metadata, resource.Get("metadata"), whole, "name", "namespace"))
-	}
-	return changes
+	return s.schemas.At(place).Check(old, value)
 }

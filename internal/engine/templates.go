@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
-	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/template"
 )
 
@@ -39,10 +39,10 @@ func (t templates) addTree(node *tree.Node) error {
 	return t.add(node.Text())
 }
 
-func (e *entry) lookups() []template.Lookup {
+func (t templates) lookups() []template.Lookup {
 	var all []template.Lookup
-	for _, text := range slices.Sorted(maps.Keys(e.templates)) {
-		all = append(all, e.templates[text].Lookups...)
+	for _, text := range slices.Sorted(maps.Keys(t)) {
+		all = append(all, t[text].Lookups...)
 	}
 	return all
 }
@@ -54,19 +54,19 @@ func (e *entry) compileTemplates() error {
 			return within("target."+field, err)
 		}
 	}
-	if len(e.lookups()) == 0 {
+	if len(e.templates.lookups()) == 0 {
 		var err error
-		if e.matcher, err = e.renderTarget(template.Sources{}); err != nil {
+		if e.matcher, _, err = e.renderTarget(nil); err != nil {
 			return err
 		}
 	}
-	if err := e.templates.add(e.Into); err != nil {
-		return within("into", err)
-	}
-	if err := e.templates.addTree(e.Set); err != nil {
-		return within("set", err)
-	}
-	return withinIf("the patch", e.templates.addTree(e.Patch))
+	err := cmp.Or(
+		within("into", e.templates.add(e.Into)),
+		within(e.Action.Field(), e.templates.addTree(e.Body)),
+		within("expect", e.templates.addTree(e.Expect)),
+	)
+	e.lookups = e.templates.lookups()
+	return err
 }
 
 func (t templates) render(r *template.Renderer, text string) (string, error) {
@@ -102,79 +102,62 @@ func isNoLabelText(c rune) bool {
 	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./", c)
 }
 
-// renderTarget fills in the target, where a printed value is literal.
-func (e *entry) renderTarget(sources template.Sources) (*kube.Matcher, error) {
-	sources.Field = func(string) (*tree.Node, error) {
-		return nil, problem.New("field reads the target, so the target itself cannot use it")
-	}
-	r, target := template.NewRenderer(e.Params, sources), *e.Target
+// renderTarget fills in the target, where a printed value is literal. It also
+// returns the secrecy of what the templates have read.
+func (e *entry) renderTarget(lookup template.LookupFunc) (*kube.Matcher, tree.Secrecy, error) {
+	r := template.NewRenderer(e.Params, template.Sources{
+		Lookup: lookup,
+		Field: func(string) (*tree.Node, error) {
+			return nil, problem.New("field reads the target, so the target itself cannot use it")
+		},
+	})
+	target := *e.Target
 	for _, field := range kube.TargetFields {
-		text, err := e.templates.render(r, *target.Field(field))
-		isLabels := strings.HasSuffix(field, "Selector")
-		filled := r.Escaped(text, func(value, _ string) string {
-			if !isLabels {
-				return regexp.QuoteMeta(value)
-			}
-			if strings.ContainsFunc(value, isNoLabelText) {
-				err = problem.New("the printed value %s cannot be part of a label", problem.Quoted(value))
-			}
-			return value
-		})
-		if err == nil {
-			err = r.Err()
+		var err error
+		if *target.Field(field), err = e.renderField(r, field); err != nil {
+			return nil, r.Secrecy(), within("target."+field, err)
 		}
-		if err == nil && filled == "" && text != "" {
-			err = problem.New("the printed value is empty, and an empty field would match everything")
-		}
-		if err != nil {
-			return nil, within("target."+field, err)
-		}
-		*target.Field(field) = filled
 	}
-	return kube.Compile(target)
+	matcher, err := kube.Compile(target)
+	return matcher, r.Secrecy(), err
 }
 
-// render makes the entry's action for one target.
-func (e *entry) render(target *resource, lookup lookupFunc) (*action, error) {
+func (e *entry) renderField(r *template.Renderer, field string) (string, error) {
+	text, err := e.templates.render(r, *e.Target.Field(field))
+	isLabels := strings.HasSuffix(field, "Selector")
+	filled := r.EscapedKey(text, func(value, _ string) string {
+		if !isLabels {
+			return regexp.QuoteMeta(value)
+		}
+		if strings.ContainsFunc(value, isNoLabelText) {
+			err = problem.New("the printed value %s cannot be part of a label", problem.Quoted(value))
+		}
+		return value
+	})
+	if err = cmp.Or(err, r.Err()); err == nil && filled == "" && text != "" {
+		err = problem.New("the printed value is empty, and an empty field would match everything")
+	}
+	return filled, err
+}
+
+// render makes the entry's task for one target. It also returns the secrecy of what the templates have read.
+func (e *entry) render(target *resource, lookup template.LookupFunc) (*task, tree.Secrecy, error) {
 	r := template.NewRenderer(e.Params, template.Sources{
-		Field:  func(text string) (*tree.Node, error) { return target.read("field", text) },
+		Field:  func(text string) (*tree.Node, error) { return target.read(problem.Fixed("field"), text) },
 		Lookup: lookup,
 	})
-	defer func() { target.printed = r.PrintedFromResources() }()
-	s := source{printed: r}
+	s := source{Entry: e.Entry, printed: r}
 	var err error
-	if s.into, err = e.templates.render(r, e.Into); err != nil {
-		return nil, err
+	if s.Into, err = e.templates.render(r, e.Into); err != nil {
+		return nil, r.Secrecy(), err
 	}
-	if s.patch, err = e.templates.renderTree(r, e.Patch); err != nil {
-		return nil, err
+	s.intoIsBlank = e.Into != "" && s.Into == ""
+	if s.Body, err = e.templates.renderTree(r, e.Body); err != nil {
+		return nil, r.Secrecy(), err
 	}
-	if s.set, err = e.templates.renderTree(r, e.Set); err != nil {
-		return nil, err
+	if s.Expect, err = e.templates.renderTree(r, e.Expect); err != nil {
+		return nil, r.Secrecy(), err
 	}
-	return e.newAction(s)
-}
-
-type lookupFunc func(kind, name, selector string) (*tree.Node, error)
-
-// read returns the one value that a selector finds, for the template function of that name.
-func (r *resource) read(function, text string) (*tree.Node, error) {
-	parsed, err := selector.Parse(text)
-	if err != nil {
-		return nil, within(function, err)
-	}
-	places, miss, err := selector.Root(r.Root, r.ID.Layout(), r.cache).Select(parsed, selector.Options{})
-	switch {
-	case err != nil:
-	case len(places) == 0:
-		err = miss.Err()
-	case len(places) > 1:
-		err = problem.New("%s finds %d values, and exactly one is needed", parsed.Text(), len(places))
-	default:
-		var value *tree.Node
-		if value, err = places[0].Value(); err == nil {
-			return value, nil
-		}
-	}
-	return nil, within(function, err)
+	t, err := newTask(s)
+	return t, r.Secrecy(), err
 }

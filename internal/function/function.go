@@ -48,14 +48,14 @@ func process(items []*tree.Node, functionConfig *tree.Node) ([]*tree.Node, probl
 		return nil, nil, err
 	}
 	options := engine.Options{Skip: func(item *tree.Node) bool { return isConfig(item, functionConfig, entries) }}
-	patched, err := e.Apply(items, options)
 	// kpt writes the result over its input, so the next render starts from there.
-	inPlace := slices.ContainsFunc(items, func(item *tree.Node) bool { return kube.File(item) != "" && !kube.FromKustomize(item) })
-	if err != nil || !inPlace {
-		return patched, nil, err
+	options.InPlace = slices.ContainsFunc(items, func(item *tree.Node) bool { return kube.File(item) != "" && !kube.FromKustomize(item) })
+	options.CheckIdempotent = options.InPlace
+	outcome, err := e.Apply(items, options)
+	if err != nil {
+		return nil, nil, err
 	}
-	again := e.Again(patched, options)
-	return patched, slices.Concat(again.Changes, again.Failures), nil
+	return outcome.Resources, slices.Concat(outcome.Warnings, outcome.NotIdempotent, outcome.FailsAgain), nil
 }
 
 // isConfig reports whether kpt read an item from our config or from a patch file.

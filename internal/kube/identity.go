@@ -61,13 +61,14 @@ func (id ID) IsTooling() bool {
 
 var (
 	implicit        = [][]string{{"metadata", "labels"}, {"metadata", "annotations"}}
+	labelPaths      = [][]string{{"metadata", "labels"}, {"metadata", "annotations"}, {"matchLabels"}, {"spec", "selector"}}
 	secretStores    = []selector.Store{{Field: "stringData"}, {Field: "data", Base64: true}}
 	configMapStores = []selector.Store{{Field: "data"}, {Field: "binaryData", Base64: true}}
 )
 
 // Layout returns what selectors must know of the resource.
 func (id ID) Layout() selector.Layout {
-	layout := selector.Layout{Implicit: implicit}
+	layout := selector.Layout{Implicit: implicit, Labels: labelPaths}
 	switch {
 	case id.APIVersion != "v1" && id.APIVersion != "":
 	case id.Kind == "Secret":

@@ -26,7 +26,7 @@ func (b *binding) newFinder(get getter) *finder {
 	return &finder{binding: b, get: get, nodes: map[cluster.Ref]*tree.Node{}}
 }
 
-func (f *finder) options() engine.Options { return engine.Options{Find: f.find} }
+func (f *finder) options() engine.Options { return engine.Options{Find: f.find, InPlace: true} }
 
 // lookupRef returns the object that lookup means by a name or namespace/name.
 func (b *binding) lookupRef(kindName, name string) (cluster.Ref, error) {

@@ -45,24 +45,22 @@ func nodesOf(objects []cluster.Object) []*tree.Node {
 
 // plan runs the engine. Partial means that the objects are only some of the targets.
 func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
-	options := engine.Options{Find: f.find, Partial: partial}
-	results, err := f.Engine.Apply(nodesOf(objects), options)
+	options := f.options()
+	options.Partial = partial
+	options.CheckIdempotent = true
+	options.AfterStep = func(step engine.Step) error { return checkWritable(step.Before, step.After) }
+	outcome, err := f.Engine.Apply(nodesOf(objects), options)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{}
+	plan := &Plan{Unsettled: outcome.NotIdempotent, Warnings: outcome.Warnings}
 	for i, object := range objects {
 		c := Change{Object: object, Before: visible(object.Node), secret: f.secret || object.ID().IsSecret()}
-		if err := checkWritable(object.Node, results[i]); err != nil {
-			return nil, c.about(err).In(f.culprit(object, options))
-		}
-		c.After = asStored(object.ID(), c.Before, visible(results[i]))
+		c.After = asStored(object.ID(), c.Before, visible(outcome.Resources[i]))
 		c.patch = mergePatch(c.Before, c.After)
 		plan.Changes = append(plan.Changes, c)
 	}
-	rerun := f.Engine.Again(results, options)
-	plan.Unsettled = rerun.Changes
-	for _, failure := range rerun.Failures {
+	for _, failure := range outcome.FailsAgain {
 		if failure.Class == problem.NoTarget {
 			failure = problem.New("after this run the target will match nothing").In(failure.Source).
 				Hint("options.allowNoTarget lets the entry run again")
@@ -72,18 +70,6 @@ func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
 		plan.Warnings = append(plan.Warnings, failure)
 	}
 	return plan, nil
-}
-
-// culprit names the first entry after which the object cannot be written.
-func (f *finder) culprit(object cluster.Object, options engine.Options) string {
-	options.Partial = true
-	for i, target := range f.Engine.Targets() {
-		results, err := f.Engine.First(i+1).Apply([]*tree.Node{object.Node}, options)
-		if err == nil && checkWritable(object.Node, results[0]) != nil {
-			return target.Source
-		}
-	}
-	return ""
 }
 
 // planOne plans an object alone, and fails unless that can be written.

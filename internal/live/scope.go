@@ -27,7 +27,7 @@ type Config struct {
 
 // scope is one entry's target, bound to a cluster.
 type scope struct {
-	engine.Reach
+	engine.Target
 	// matcher fits only objects of the queries' kind and namespaces.
 	matcher *kube.Matcher
 	queries []cluster.Query
@@ -45,35 +45,36 @@ type binding struct {
 // bind reads through get only for a target that calls lookup.
 func (c Config) bind(kinds cluster.Kinds, get getter) (*binding, error) {
 	b := &binding{Config: c, kinds: kinds}
-	reaches, err := c.Engine.Reaches(b.newFinder(get).options())
+	reaches, err := c.Engine.Resolve(b.newFinder(get).options())
 	if err != nil {
 		return nil, err
 	}
 	var problems problem.List
-	var targets []kube.Target
+	var matchers []*kube.Matcher
 	for _, reach := range reaches {
 		s, err := b.newScope(reach)
 		if err != nil {
 			failure := s.about(err)
-			if failure.Class == problem.NoTarget && reach.AllowNoTarget {
+			if failure.Class == problem.NoTarget && reach.Options.AllowNoTarget {
 				b.skipped = append(b.skipped, failure.Hint("the entry has allowNoTarget, and is passed over"))
-				targets = append(targets, kube.Target{Kind: "^$"})
+				matchers = append(matchers, nil)
 			} else {
 				problems = append(problems, failure)
 			}
 			continue
 		}
-		b.scopes, targets = append(b.scopes, s), append(targets, s.matcher.Target)
+		b.scopes = append(b.scopes, s)
+		matchers = append(matchers, s.matcher)
 	}
 	if len(problems) > 0 {
 		return nil, problems
 	}
-	b.Engine, err = c.Engine.Retarget(targets)
-	return b, err
+	b.Engine = c.Engine.Retarget(matchers)
+	return b, nil
 }
 
-func (b *binding) newScope(reach engine.Reach) (scope, error) {
-	s, target := scope{Reach: reach}, reach.Target.Target
+func (b *binding) newScope(reach engine.Target) (scope, error) {
+	s, target := scope{Target: reach}, reach.Target
 	kind, err := b.kindOf(reach)
 	switch {
 	case err != nil:
@@ -96,7 +97,7 @@ func (b *binding) newScope(reach engine.Reach) (scope, error) {
 
 func exactly(text string) string { return cmp.Or(regexp.QuoteMeta(text), cluster.CoreGroup) }
 
-func (b *binding) kindOf(reach engine.Reach) (cluster.Kind, error) {
+func (b *binding) kindOf(reach engine.Target) (cluster.Kind, error) {
 	name, ok := kube.Literal(reach.Kind)
 	if !ok {
 		return cluster.Kind{}, problem.New("in a cluster a target needs one literal kind").Hint("give each kind an entry of its own")

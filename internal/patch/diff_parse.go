@@ -67,12 +67,14 @@ func (p *diffParser) preamble() error {
 	for ; p.pos < len(p.lines) && !strings.HasPrefix(p.lines[p.pos], "@@"); p.pos++ {
 		switch line := p.lines[p.pos]; {
 		case strings.HasPrefix(line, "diff --git "):
-			if files++; files > 1 {
+			files++
+			if files > 1 {
 				return p.secondFile()
 			}
 			stray = -1
 		case p.atFileNames():
-			p.pos, stray = p.pos+1, -1
+			p.pos++
+			stray = -1
 		case stray < 0 && !isDiffRemark(line):
 			stray = p.pos
 		}
@@ -112,7 +114,8 @@ func (p *diffParser) hunk() (hunk, error) {
 		if p.atHeader(len(h.old)+1 == oldCount && len(h.new)+1 == newCount) {
 			break
 		}
-		if blanks++; line != "" {
+		blanks++
+		if line != "" {
 			blanks = 0
 		} else {
 			line = " "
@@ -187,8 +190,10 @@ func (h *hunk) add(mark byte, line string) {
 	}
 	change := &h.changes[len(h.changes)-1]
 	if mark == '-' {
-		h.old, change.end = append(h.old, line), change.end+1
+		h.old = append(h.old, line)
+		change.end++
 	} else {
-		h.new, change.lines = append(h.new, line), append(change.lines, line)
+		h.new = append(h.new, line)
+		change.lines = append(change.lines, line)
 	}
 }

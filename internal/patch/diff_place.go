@@ -62,11 +62,16 @@ func outside(fits, longer []hunkFit) []hunkFit {
 }
 
 // place finds the hunk with this number, whose header points at expected.
-func (x lineIndex) place(h hunk, number, expected int) (hunkFit, error) {
+func (x lineIndex) place(h hunk, number, expected int, inPlace bool) (hunkFit, error) {
 	if len(h.old) == 0 && (len(x.lines) == 0 || len(h.new) == 0) {
 		return hunkFit{}, nil // An empty text has only one place.
 	}
 	pending, applied := x.fits(h.old, false), x.fits(h.new, true)
+	isUnproved := func(f hunkFit) bool { return !x.proves(h, f) }
+	looksApplied := len(applied) > 0 || len(h.new) == 0
+	if !inPlace || len(pending) == 0 && x.provesAny(h, applied) {
+		applied = slices.DeleteFunc(applied, isUnproved)
+	}
 	if len(h.new) > len(h.old) {
 		pending = outside(pending, applied)
 	} else {
@@ -81,6 +86,10 @@ func (x lineIndex) place(h hunk, number, expected int) (hunkFit, error) {
 		return slices.MinFunc(fits, func(a, b hunkFit) int { return cmp.Compare(distance(a.start), distance(b.start)) })
 	}
 	switch {
+	case len(pending) == 0 && len(applied) == 0 && inPlace && looksApplied:
+		return hunkFit{start: expected, end: expected, applied: true}, nil // It only removes, and has no context.
+	case len(pending) == 0 && len(applied) == 0 && looksApplied && len(h.old) > 0:
+		return hunkFit{}, x.misfit(h, number).Hint("with a line of context above and below each change, a hunk can prove that it is already applied")
 	case len(pending) == 0 && len(applied) == 0:
 		return hunkFit{}, x.misfit(h, number)
 	case len(pending) == 0:
@@ -107,6 +116,32 @@ func (x lineIndex) place(h hunk, number, expected int) (hunkFit, error) {
 	return best, nil
 }
 
+// proves reports whether the new side, where it fits, shows that the hunk was
+// applied. Without context the lines could be any others like them. And a line
+// that was to go could have changed or moved, unless the context on both sides
+// of it has closed up. The start and the end of the text count as context.
+func (x lineIndex) proves(h hunk, fit hunkFit) bool {
+	if len(h.changes) == 0 {
+		return true
+	}
+	first, last := h.changes[0], h.changes[len(h.changes)-1]
+	if len(h.changes) == 1 && first.start == 0 && first.end == len(h.old) {
+		return false
+	}
+	// isGone looks at the line beside a change that has no context on that side.
+	isGone := func(c lineChange, beside int) bool {
+		if beside < 0 || beside >= len(x.lines) || len(c.lines) >= c.end-c.start {
+			return true
+		}
+		return len(c.lines) > 0 && !slices.Contains(h.old[c.start:c.end], x.lines[beside])
+	}
+	return (first.start > 0 || isGone(first, fit.start-1)) && (last.end < len(h.old) || isGone(last, fit.end))
+}
+
+func (x lineIndex) provesAny(h hunk, fits []hunkFit) bool {
+	return slices.ContainsFunc(fits, func(f hunkFit) bool { return x.proves(h, f) })
+}
+
 // onlyTrims reports whether the new side is just one end of the old. That it
 // fits somewhere, as a lone } does, is then no sign that the hunk was applied.
 func (h hunk) onlyTrims() bool {
@@ -128,7 +163,7 @@ func ambiguousHunk(number int, fits []hunkFit) error {
 }
 
 // misfit sets the lines that a hunk expects beside those most like them.
-func (x lineIndex) misfit(h hunk, number int) error {
+func (x lineIndex) misfit(h hunk, number int) *problem.Error {
 	if len(h.old) == 0 {
 		return problem.New("hunk %d of the diff has no context to place it by", number).
 			Hint("add a line that is already there, with a space before it")

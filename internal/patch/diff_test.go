@@ -14,12 +14,13 @@ import (
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
-func applyDiff(text, diff string) (string, error) {
+func applyDiff(text, diff string, inPlace bool) (string, error) {
 	d, err := patch.ParseDiff(diff)
 	if err != nil {
 		return "", err
 	}
-	return d.Apply(text)
+	result, err := d.Apply(text, inPlace)
+	return result.Text, err
 }
 
 const gitHeader = "diff --git a/f b/f\nindex 1a..2b 100644\n--- a/f\n+++ b/f\n"
@@ -55,7 +56,7 @@ func TestDiffAppliesOnce(t *testing.T) {
 	for _, c := range diffCases {
 		t.Run(c.name, func(t *testing.T) {
 			for _, text := range []string{c.text, c.want} {
-				if got, err := applyDiff(text, c.diff); err != nil || got != c.want {
+				if got, err := applyDiff(text, c.diff, true); err != nil || got != c.want {
 					t.Errorf("from %q got %q, %v; want %q", text, got, err, c.want)
 				}
 			}
@@ -68,7 +69,8 @@ var diffFaults = []struct{ name, text, diff, want string }{
 		"hunk 1 of the diff does not fit\n  it expects:\n    |   gzip s3;\n  the nearest is at line 2:\n    |   brotli s3;"},
 	{"white space", "a\n\ts3\n", "@@\n a\n-  s3\n+b\n",
 		"hunk 1 of the diff does not fit\n  it expects:\n    | a\n    |   s3\n  the nearest is at line 1:\n    | a\n    | \ts3\n  they differ only in white space, first at line 2"},
-	{"nothing like it", "", "@@\n-s3\n", "hunk 1 of the diff does not fit\n  it expects:\n    | s3\n  no line of the text is like that"},
+	{"nothing like it", "", "@@\n-s3\n", "hunk 1 of the diff does not fit\n  it expects:\n    | s3\n  no line of the text is like that\n" +
+		"  with a line of context above and below each change, a hunk can prove that it is already applied"},
 	{"two fits", "s3\nb\ns3\n", "@@\n-s3\n+x\n",
 		"hunk 1 of the diff fits in 2 places, at lines 1, 3\n  add lines of context, or choose one with a header such as @@ -1 +1 @@"},
 	{"no context", "a\n", "@@ -1,0 +2 @@\n+s3\n",
@@ -84,7 +86,7 @@ var diffFaults = []struct{ name, text, diff, want string }{
 func TestDiffNamesItsFaults(t *testing.T) {
 	for _, c := range diffFaults {
 		t.Run(c.name, func(t *testing.T) {
-			got, err := applyDiff(c.text, c.diff)
+			got, err := applyDiff(c.text, c.diff, false)
 			if message := treetest.Unmasked(err); message != c.want {
 				t.Fatalf("got  %q, %q\nwant %q", got, message, c.want)
 			}
@@ -115,7 +117,7 @@ func TestDiffAppliesGeneratedDiffs(t *testing.T) {
 		diff := udiff.Unified("a", "b", text, want)
 		for _, from := range []string{text, want} {
 			// Among repeated lines, a text may look as if it had a hunk that it lacks.
-			if got, err := applyDiff(from, diff); (err != nil || got != want) && !looksApplied(text, diff) {
+			if got, err := applyDiff(from, diff, from == want); (err != nil || got != want) && !looksApplied(text, diff) {
 				t.Fatalf("%q with\n%s\ngot  %q, %v\nwant %q", from, diff, got, err, want)
 			}
 		}
@@ -147,7 +149,7 @@ func FuzzDiff(f *testing.F) {
 		f.Add(c.text, c.diff)
 	}
 	f.Fuzz(func(t *testing.T, text, diff string) {
-		got, err := applyDiff(text, diff)
+		got, err := applyDiff(text, diff, false)
 		if err != nil {
 			if message := problem.From(err).Error(); !strings.Contains(message, "diff") {
 				t.Fatalf("the message does not name the diff: %s", message)

@@ -84,26 +84,51 @@ func (o *operation) parse(item *tree.Node) error {
 	return err
 }
 
+// TopKeys returns the keys at the root that the operations read or write. It
+// reports false if one is about the root itself.
+func (ops Operations) TopKeys() ([]string, bool) {
+	var keys []string
+	for _, op := range ops {
+		pointers := []pointer{op.path}
+		if op.op == "move" || op.op == "copy" {
+			pointers = append(pointers, op.from)
+		}
+		for _, p := range pointers {
+			if len(p) == 0 {
+				return nil, false
+			}
+			keys = append(keys, p[0])
+		}
+	}
+	return keys, true
+}
+
 // OperationOptions relax RFC 6902.
 type OperationOptions struct {
 	// Create makes the missing keys along the path of an add or a replace.
 	Create bool
 	// AllowMissing lets a remove find nothing.
 	AllowMissing bool
-	// Implicit reports whether the mapping at a path counts as empty when it is absent.
-	Implicit func(path []string) bool
+	// Layout is nil if no mapping is special.
+	Layout Layout
 	// Empty means that the document holds nothing yet, and takes a mapping or a list.
 	Empty bool
+	// Twins are two keys of the root whose mappings count as one, as a Secret's data
+	// and stringData do. A remove takes its key out of both.
+	Twins []string
+	// Secrecy, if not nil, tells how secret all that is in a node is. What is
+	// copied or moved out of it gets that mark.
+	Secrecy func(*tree.Node) tree.Secrecy
 }
 
 // Apply returns the patched document, or nil if its root was removed.
 func (ops Operations) Apply(doc *tree.Node, options OperationOptions) (*tree.Node, error) {
-	a := applier{OperationOptions: options}
+	a := applier{OperationOptions: options, start: doc}
 	for i, op := range ops {
 		var err error
 		if doc, err = a.apply(op, doc); err != nil {
 			failure := *problem.From(err)
-			failure.Cause = problem.Textf("operation %d (%s %s): %s", i+1, op.op, problem.Shorten(op.path.String()), failure.Cause)
+			failure.Cause = problem.Textf("operation %d (%s %s): %s", i+1, problem.Fixed(op.op), problem.Shorten(op.path.String()), failure.Cause)
 			return nil, &failure
 		}
 	}
@@ -112,6 +137,8 @@ func (ops Operations) Apply(doc *tree.Node, options OperationOptions) (*tree.Nod
 
 type applier struct {
 	OperationOptions
+	// start is the document before the first operation.
+	start  *tree.Node
 	copied int
 }
 
@@ -120,13 +147,26 @@ func (a *applier) apply(op operation, doc *tree.Node) (*tree.Node, error) {
 	case "test":
 		return doc, test(op, doc)
 	case "remove":
-		result, err := a.edit(doc, op, 0)
-		if err != nil && a.AllowMissing && problem.From(err).Class == problem.Missing {
-			return doc, nil
-		}
-		return result, err
+		return a.remove(op, doc)
 	case "move", "copy":
 		return a.transfer(op, doc)
+	}
+	return a.edit(doc, op, 0)
+}
+
+func (a *applier) remove(op operation, doc *tree.Node) (*tree.Node, error) {
+	mayMiss := a.AllowMissing
+	if len(op.path) == 2 && slices.Contains(a.Twins, op.path[0]) {
+		for _, store := range a.Twins {
+			// What an earlier operation has put there is meant to stay.
+			if twin := doc.Get(store, op.path[1]); store != op.path[0] && twin != nil && twin == a.start.Get(store, op.path[1]) {
+				doc = doc.Set(store, doc.Get(store).Set(op.path[1], nil))
+				mayMiss = true
+			}
+		}
+	}
+	if mayMiss && op.path.leadsNowhere(doc) {
+		return doc, nil
 	}
 	return a.edit(doc, op, 0)
 }
@@ -151,13 +191,15 @@ func test(op operation, doc *tree.Node) error {
 
 func (a *applier) transfer(op operation, doc *tree.Node) (*tree.Node, error) {
 	value, err := op.from.get(doc, 0)
+	secrecy := a.secrecyAlong(op.from, doc)
 	switch {
 	case err != nil:
 		return nil, err
 	case value == nil:
 		return nil, problem.New("there is nothing to %s", op.op)
 	case op.op == "copy":
-		if a.copied += value.Size(); a.copied > problem.MaxNodes {
+		a.copied += value.Size()
+		if a.copied > problem.MaxNodes {
 			return nil, problem.TooManyNodes("copy")
 		}
 		value = value.WithComments(tree.Comments{}) // The comments stay with the original.
@@ -173,7 +215,18 @@ func (a *applier) transfer(op operation, doc *tree.Node) (*tree.Node, error) {
 	if len(op.path)+value.Depth() > problem.MaxDepth {
 		return nil, problem.TooDeep()
 	}
-	return a.edit(doc, operation{op: "add", path: op.path, value: value}, 0)
+	return a.edit(doc, operation{op: "add", path: op.path, value: value.WithSecrecy(secrecy)}, 0)
+}
+
+// secrecyAlong returns the highest secrecy of the values that a path leads through.
+func (a *applier) secrecyAlong(path pointer, doc *tree.Node) tree.Secrecy {
+	secrecy := tree.Public
+	for i := range path {
+		if node, err := path[:i].get(doc, 0); err == nil && a.Secrecy != nil {
+			secrecy = max(secrecy, a.Secrecy(node))
+		}
+	}
+	return secrecy
 }
 
 // edit makes an add, a replace or a remove in node, which the first i tokens led to.
@@ -182,7 +235,12 @@ func (a *applier) edit(node *tree.Node, op operation, i int) (*tree.Node, error)
 	if i == len(path) {
 		return op.value, nil
 	}
-	last, creates := i == len(path)-1, a.Create && op.op != "remove"
+	last := i == len(path)-1
+	creates := a.Create && op.op != "remove"
+	node = path.view(node, i)
+	if last && (op.op == "remove" || a.Layout != nil && a.Layout.HoldsLabels(path[:i])) {
+		node = withOneCopy(node, path[i])
+	}
 	if node.Kind() == tree.Null && op.op != "remove" {
 		switch open := creates || i == 0 && (a.Empty || node == nil); {
 		case open && (path[i] == "-" || path[i] == "0"):
@@ -216,4 +274,17 @@ func (a *applier) edit(node *tree.Node, op operation, i int) (*tree.Node, error)
 	return nil, failure
 }
 
-func (a *applier) isImplicit(path pointer) bool { return a.Implicit != nil && a.Implicit(path) }
+func (a *applier) isImplicit(path pointer) bool { return a.Layout != nil && a.Layout.IsImplicit(path) }
+
+// withOneCopy returns a mapping with only the first copy of a repeated key.
+func withOneCopy(mapping *tree.Node, key string) *tree.Node {
+	copies := mapping.FindAll(key)
+	if len(copies) < 2 {
+		return mapping
+	}
+	removed := map[int]*tree.Node{}
+	for _, i := range copies[1:] {
+		removed[i] = nil
+	}
+	return mapping.Edit(removed, nil)
+}

@@ -8,44 +8,6 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Key says what identifies an item of a list.
-type Key struct {
-	// Fields are the paths to the identifying fields. With none, it is the item itself.
-	Fields [][]string
-	// Further is a field that tells items with the same Fields apart, and that a
-	// patch may leave out if only one fits or one has the value Default.
-	Further, Default string
-	// Defaults holds, by its name, the value of a field that an item may leave out.
-	Defaults map[string]*tree.Node
-	// Required means that each item of a patch must have the key.
-	Required bool
-}
-
-// of returns the identity of an item. An item without the key has only itself.
-func (k Key) of(item *tree.Node) (id *tree.Node, keyed bool) {
-	var values []tree.Child
-	for _, field := range k.Fields {
-		name, value := strings.Join(field, "."), item.Get(field...)
-		if value.Kind() == tree.Null {
-			value = k.Defaults[name]
-		}
-		if value.Kind() != tree.Null {
-			values = append(values, tree.Child{Key: name, Value: value})
-		}
-	}
-	if len(values) == 0 {
-		return tree.NewList(item), false
-	}
-	return tree.NewMapping(values...), true
-}
-
-func (k Key) further(item *tree.Node) string {
-	if value := item.Get(k.Further); value.Kind() != tree.Null {
-		return value.Text()
-	}
-	return k.Default
-}
-
 // listDirective returns the $patch of an item that has nothing else, and so
 // speaks for its whole list.
 func listDirective(item *tree.Node) string {
@@ -55,70 +17,158 @@ func listDirective(item *tree.Node) string {
 	return ""
 }
 
-func (s Strategic) list(doc, patch *tree.Node, schema Schema) (*tree.Node, error) {
-	key, keyed := s.Keys[patch]
-	if !keyed {
-		key, keyed = schema.ListKey()
+func (s Strategic) list(doc, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
+	old := doc.AsList()
+	if s.IfAbsent && old.Kind() != tree.List && old.Kind() != tree.Null {
+		return doc, nil
 	}
-	replaces, deletes, merges := false, false, false
+	if old.Kind() != tree.List {
+		old = patch.WithChildren(nil)
+	}
+	key, isGiven := s.Keys[patch.Origin()]
+	keyed := isGiven
+	if !keyed {
+		key, keyed = s.knownKey(old, patch, schema)
+	}
+	// A list that is not there yet is new, and so are its items. But whoever names
+	// it in mergeKeys expects it, and must hear if upstream has renamed it.
+	at.isNew = at.isNew || old.Len() == 0 && !isGiven
+	replaces, err := checkListDirectives(old, patch, keyed)
+	var result *tree.Node
+	switch {
+	case err != nil:
+		return nil, err
+	case keyed && !replaces:
+		result, err = s.mergeItems(newItems(old, key), patch, schema, at)
+	case s.IfAbsent && doc != nil:
+		return doc, nil
+	case replaces:
+		result, err = literal(patch)
+	default:
+		result, err = s.replaceItems(old, patch, at)
+	}
+	if err == nil && doc.Repeatable() && tree.Equal(result, old) {
+		return doc, nil
+	}
+	return result, err
+}
+
+// knownKey returns the key that the schema gives a list, or that is inferred.
+func (s Strategic) knownKey(old, patch *tree.Node, schema Schema) (Key, bool) {
+	if key, ok := schema.ListKey(); ok {
+		return key, true
+	}
+	infers := s.InferNames && !schema.Atomic() && patch.Len() > 0 && hasDistinctNames(patch) && hasDistinctNames(old)
+	return Key{Fields: [][]string{{"name"}}}, infers
+}
+
+func hasDistinctNames(list *tree.Node) bool {
+	seen := make(map[string]bool, list.Len())
+	for _, item := range list.All() {
+		name := item.Value.Get("name")
+		if listDirective(item.Value) != "" {
+			continue
+		}
+		if name.Kind() == tree.Null || !name.Kind().IsScalar() || seen[name.Text()] {
+			return false
+		}
+		seen[name.Text()] = true
+	}
+	return true
+}
+
+// checkListDirectives checks the $patch of each item, and reports whether one replaces the list.
+func checkListDirectives(old, patch *tree.Node, keyed bool) (replaces bool, err error) {
+	needsKey := false
 	for i, item := range patch.All() {
 		how, err := directive(item.Value)
-		if err != nil {
-			return nil, problem.UnderIndex(err, i)
-		}
-		replaces = replaces || listDirective(item.Value) == "replace"
-		merges = merges || listDirective(item.Value) == "merge"
-		if deletes = deletes || how == "delete"; keyed && listDirective(item.Value) == "delete" {
-			return nil, problem.New("an item of the patch is only $patch: delete, and does not say which item to delete").
+		switch alone := listDirective(item.Value); {
+		case err != nil:
+			return false, problem.UnderIndex(err, i)
+		case alone == "add":
+			return false, problem.New("an item of the patch is only $patch: add, and has nothing to add").
+				Hint("put the mark into each new item, beside its fields")
+		case alone == "delete" && keyed:
+			return false, problem.New("an item of the patch is only $patch: delete, and does not say which item to delete").
 				Hint("give it the list's key, or set the whole list to null")
+		case alone == "replace":
+			replaces = true
+		case alone == "merge" || how == "delete":
+			needsKey = true
 		}
+	}
+	if needsKey && !keyed && !replaces {
+		return false, noKeyForDirective(old, patch)
+	}
+	return replaces, nil
+}
+
+func noKeyForDirective(old, patch *tree.Node) error {
+	return problem.New("the patch has a $patch directive for items of a list that has no key").Hint("%s", suggestKeys(old, patch))
+}
+
+// replaceItems replaces a list that has no key, unless that drops items which the patch's author has not seen.
+func (s Strategic) replaceItems(old, patch *tree.Node, at *position) (*tree.Node, error) {
+	result, err := literal(patch)
+	if err != nil {
+		return nil, err
+	}
+	mappings, all := countDropped(old, result)
+	if all > 0 && slices.ContainsFunc(patch.Children(), func(item tree.Child) bool { return isMarked(item.Value) }) {
+		return nil, noKeyForDirective(old, patch) // Whoever adds an item does not mean to drop the others.
+	}
+	drops := func(verb string, count int) *problem.Error {
+		err := problem.New("this list has no key, so the patch %s %d of its %s", problem.Fixed(verb), count, problem.Count(old.Len(), "item")).
+			Hint("%s", suggestKeys(old, patch))
+		if mappings > 0 && !s.InferNames {
+			err = err.Hint("options.inferKeys finds the key from a CRD, in a pod template, or where the items have names")
+		}
+		return err.Hint("to replace it on purpose, add the item {$patch: replace} or use type: merge")
 	}
 	switch {
-	case replaces:
-		return literal(patch)
-	case keyed:
-		return s.mergeItems(doc, patch, key, schema)
-	case deletes || merges:
-		return nil, problem.New("the patch has a $patch directive for items of a list that has no key").Hint("%s", suggestKeys(doc, patch))
-	}
-	result, err := literal(patch)
-	if err != nil || !s.InString || doc.Kind() != tree.List {
-		return result, err
-	}
-	if dropped := countDropped(doc, result); dropped > 0 {
-		return nil, problem.New("this list has no key, so the patch would replace it and drop %d of its %s",
-			dropped, problem.Count(doc.Len(), "item")).Hint("%s", suggestKeys(doc, patch)).
-			Hint("to replace it on purpose, add the item {$patch: replace} or use type: merge")
+	case all > 0 && s.needsMark(at):
+		return nil, drops("would replace it and drop", all)
+	case mappings > 0 && s.InString:
+		return nil, drops("would replace it and drop", mappings)
+	case mappings > 0 && s.Dropped != nil && !at.isOurs:
+		s.Dropped(drops("replaces it and drops", mappings).Under(at.path()))
 	}
 	return result, nil
 }
 
-// countDropped counts the mappings of old that are not in result.
-func countDropped(old, result *tree.Node) int {
-	kept, dropped := map[uint64]bool{}, 0
+// countDropped counts the items of old that are not in result, and the mappings among those.
+func countDropped(old, result *tree.Node) (mappings, all int) {
+	kept := map[uint64]bool{}
 	for _, item := range result.All() {
 		kept[tree.Hash(item.Value)] = true
 	}
 	for _, item := range old.All() {
-		if item.Value.Kind() == tree.Mapping && !kept[tree.Hash(item.Value)] {
-			dropped++
+		if kept[tree.Hash(item.Value)] {
+			continue
+		}
+		all++
+		if item.Value.Kind() == tree.Mapping {
+			mappings++
 		}
 	}
-	return dropped
+	return mappings, all
 }
 
 // suggestKeys names a field of the patch's items that tells the old items apart.
-func suggestKeys(doc, patch *tree.Node) string {
+func suggestKeys(old, patch *tree.Node) string {
 	const advice = "to merge it item by item, give its key in mergeKeys"
+	if old.Len() > 0 && old.Depth() == 1 {
+		return advice + `: . for the whole item, or "=" for flags`
+	}
 	for _, item := range patch.All() {
 		for _, field := range item.Value.All() {
 			seen := map[string]bool{}
-			for _, old := range doc.All() {
-				if value := old.Value.Get(field.Key); value != nil && value.Kind().IsScalar() {
+			for _, other := range old.All() {
+				if value := other.Value.Get(field.Key); value != nil && value.Kind().IsScalar() {
 					seen[value.Text()] = true
 				}
 			}
-			if len(seen) > 0 && len(seen) == doc.Len() {
+			if len(seen) > 0 && len(seen) == old.Len() {
 				return advice + "; " + problem.Key(field.Key) + " tells its items apart"
 			}
 		}
@@ -129,108 +179,160 @@ func suggestKeys(doc, patch *tree.Node) string {
 	return advice
 }
 
-// items is a keyed list in the course of a merge.
-type items struct {
-	key Key
-	// children has a nil value where an item is removed.
-	children []tree.Child
-	byID     map[uint64][]int
-}
-
-func (l *items) add(child tree.Child) {
-	id, _ := l.key.of(child.Value)
-	l.byID[tree.Hash(id)] = append(l.byID[tree.Hash(id)], len(l.children))
-	l.children = append(l.children, child)
-}
-
-// find returns the indexes of the items that an item of the patch fits.
-func (l *items) find(item, id *tree.Node) []int {
-	var fits []int
-	for _, i := range l.byID[tree.Hash(id)] {
-		if old := l.children[i].Value; old != nil {
-			if oldID, _ := l.key.of(old); tree.Equal(oldID, id) {
-				fits = append(fits, i)
-			}
+func (s Strategic) mergeItems(l *items, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
+	if l.key.Flag {
+		return s.mergeFlags(l, patch)
+	}
+	if s.Lines {
+		if err := checkLines(l, patch); err != nil {
+			return nil, err
 		}
 	}
-	if l.key.Further == "" || len(fits) == 1 && item.Get(l.key.Further) == nil {
-		return fits
-	}
-	exact := slices.DeleteFunc(slices.Clone(fits), func(i int) bool {
-		return l.key.further(l.children[i].Value) != l.key.further(item)
-	})
-	if len(exact) == 0 && item.Get(l.key.Further) == nil && l.key.Default == "" {
-		return fits
-	}
-	return exact
-}
-
-func (s Strategic) mergeItems(doc, patch *tree.Node, key Key, schema Schema) (*tree.Node, error) {
-	l := items{key: key, byID: map[uint64][]int{}}
-	if doc.Kind() != tree.List {
-		doc = patch.WithChildren(nil)
-	}
-	for _, child := range doc.All() {
-		l.add(child)
-	}
-	for _, child := range patch.All() {
+	for i, child := range patch.All() {
 		item := child.Value
 		if listDirective(item) != "" {
 			continue
 		}
-		bare, err := literal(item.Set(patchDirective, nil))
+		data, err := literal(item.Set(patchDirective, nil))
 		if err != nil {
 			return nil, err
 		}
-		id, keyed := key.of(bare)
-		fits := l.find(item, id)
+		id, fits := l.key.idOf(data), l.find(data)
 		switch {
-		case !keyed && Deletes(item):
-			for _, i := range fits {
-				l.children[i].Value = nil
-			}
-		case !keyed:
-			if len(fits) == 0 {
-				l.add(tree.Child{Value: bare})
-			}
-		case len(fits) > 1:
+		case l.key.Required && l.key.lacking(id) != "":
+			return nil, problem.New("item %d of the patch has no %s, which is the key of this list", i+1, l.key.lacking(id))
+		case len(fits) > 1 && hasFields(id):
 			return nil, problem.New("the patch's item with %s fits %d items of the list", describeID(id), len(fits)).
 				Hint("give mergeKeys a list of fields that tells them apart, or pick one in into")
-		default:
-			if err := s.mergeItem(&l, fits, item, schema); err != nil {
+		case Deletes(item):
+			s.removeItems(l, id, fits, at)
+		case len(fits) == 0 && item.Kind() == tree.Mapping && !isMarked(item) && s.needsMark(at):
+			err := problem.New("the patch has an item with %s, and the list has none", describeID(id))
+			if !hasFields(id) {
+				err = problem.New("item %d of the patch has no key, and the list has no item like it", i+1)
+			}
+			return nil, l.hintChoices(err, id).Hint("if the item is new, put $patch: add in it")
+		case hasFields(id):
+			if err := s.mergeItem(l, fits, item, schema, at.below("", id)); err != nil {
 				return nil, problem.From(err).Under(problem.Textf("[%s]", describeID(id)))
 			}
+		case len(fits) == 0:
+			l.add(data)
 		}
 	}
-	return doc.WithChildren(present(l.children)), nil
+	return l.node(), nil
 }
 
-// mergeItem patches the item that fits, or appends one if none does.
-func (s Strategic) mergeItem(l *items, fits []int, item *tree.Node, schema Schema) error {
-	var old *tree.Node
-	if len(fits) > 0 {
-		old = l.children[fits[0]].Value
+// checkLines refuses lines that are a block and no set. A set would leave out a
+// second closing brace, or one that the text has already.
+func checkLines(l *items, patch *tree.Node) error {
+	const hint = "to add a block of lines, use type: diff"
+	seen := map[string]bool{}
+	var closer *tree.Node
+	adds := false
+	for _, child := range patch.All() {
+		line := child.Value
+		if !line.Kind().IsScalar() {
+			continue
+		}
+		if seen[line.Text()] {
+			return problem.New("the patch has the line %s twice, and a set would keep only one", problem.Quoted(line.Text())).Hint(hint)
+		}
+		seen[line.Text()] = true
+		if len(l.find(line)) == 0 {
+			adds = true
+		} else if adds && closesBlock(line.Text()) {
+			closer = line
+		}
 	}
-	value, err := s.Apply(old, item, schema.Below("", old))
-	switch {
-	case err != nil:
-		return err
-	case old != nil:
-		l.children[fits[0]] = l.children[fits[0]].With(value)
-	case value != nil:
-		l.add(tree.Child{Value: value})
+	if closer != nil {
+		return problem.New("the text has the line %s already, so a set would leave it out of the new block", problem.Quoted(closer.Text())).Hint(hint)
 	}
 	return nil
 }
 
-func describeID(id *tree.Node) problem.Text {
-	var text problem.Text
-	for i, field := range id.All() {
-		one := problem.Textf("%s=%s", field.Key, problem.Value(problem.Shorten(field.Value.Text())))
-		if i > 0 {
-			one = problem.Textf("%s, %s", text, one)
-		}
-		text = one
+func closesBlock(line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && strings.Trim(line, ")]};,") == "" || strings.HasPrefix(line, "</")
+}
+
+// mergeItem patches the item that fits, or appends one if none does.
+func (s Strategic) mergeItem(l *items, fits []int, item *tree.Node, schema Schema, at *position) error {
+	var old *tree.Node
+	if len(fits) > 0 {
+		old = l.get(fits[0])
 	}
-	return text
+	value, err := s.apply(old, item, schema.Below("", old), at)
+	switch {
+	case err != nil:
+		return err
+	case old != nil:
+		l.set(fits[0], value)
+	default:
+		l.add(value)
+	}
+	return nil
+}
+
+// removeItems removes the items that fit an identity, in the list at a position.
+func (s Strategic) removeItems(l *items, id *tree.Node, fits []int, at *position) {
+	if s.IfAbsent {
+		return
+	}
+	for _, i := range fits {
+		l.set(i, nil)
+	}
+	if len(fits) > 0 {
+		s.removal(at.below("", id), nil)
+		return
+	}
+	s.removal(at.below("", id), func() *problem.Error {
+		if hasFields(id) {
+			return l.hintChoices(problem.New("the patch removes the item with %s, and the list has none", describeID(id)), id)
+		}
+		return l.hintChoices(problem.New("the patch removes %s, and the list has no such item", problem.Describe(id.Child(0).Value)), id)
+	})
+}
+
+// mergeFlags merges a list whose key is =.
+func (s Strategic) mergeFlags(l *items, patch *tree.Node) (*tree.Node, error) {
+	given := map[string]bool{}
+	for i, child := range patch.All() {
+		item := child.Value
+		flag, _, _ := strings.Cut(item.Text(), "=")
+		fits := l.find(item)
+		switch {
+		case !item.Kind().IsScalar() || item.Kind() == tree.Null:
+			return nil, problem.New("item %d of the patch is %s, and the key = is for text such as --flag=value", i+1, item.Kind())
+		case given[flag]:
+			return nil, problem.New("the patch has %s twice, and the key = would keep only the last", problem.Quoted(flag)).
+				Hint("for a flag that may be repeated, use the key .")
+		case takesNextWord(patch, i):
+			return nil, problem.New("the patch gives the value of %s as an item of its own, which the key = would part from it", problem.Quoted(flag)).
+				Hint("write the two as one item, with = between them")
+		case len(fits) == 0:
+			l.add(item)
+		case s.IfAbsent || slices.ContainsFunc(fits, func(at int) bool { return l.get(at).Text() == item.Text() }):
+		case len(fits) > 1:
+			return nil, problem.New("the list has %s %d times, so it is unclear which one the patch replaces", problem.Quoted(flag), len(fits)).
+				Hint("to add one more, use the key .; to change one, pick it with a filter in set")
+		case takesNextWord(l.old, fits[0]):
+			return nil, problem.New("the list has %s with its value as the next item, which would be left behind", problem.Quoted(flag)).
+				Hint("change that value with set, and guard its index with expect")
+		default:
+			l.set(fits[0], item)
+		}
+		given[flag] = true
+	}
+	return l.node(), nil
+}
+
+// takesNextWord reports whether item i is a flag without = that is followed by a word which is no flag.
+func takesNextWord(list *tree.Node, i int) bool {
+	if i+1 >= list.Len() {
+		return false
+	}
+	flag, next := list.Child(i).Value.Text(), list.Child(i+1).Value.Text()
+	isNegativeNumber := len(next) > 1 && next[0] == '-' && '0' <= next[1] && next[1] <= '9'
+	return strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && (!strings.HasPrefix(next, "-") || next == "-" || isNegativeNumber)
 }

@@ -6,76 +6,136 @@ import (
 )
 
 // Merge applies a JSON Merge Patch (RFC 7396). Doc may be nil.
-func Merge(doc, patch *tree.Node) (*tree.Node, error) {
-	if patch.Kind() != tree.Mapping {
-		return patch, nil
+func Merge(doc, patch *tree.Node) (*tree.Node, error) { return Options{}.Merge(doc, patch) }
+
+// Merge applies a merge patch with these options. Of the directives it knows only $patch: add.
+func (o Options) Merge(doc, patch *tree.Node) (*tree.Node, error) {
+	return o.merge(doc, patch, &position{})
+}
+
+// IsMark reports whether an entry of a mapping is $patch: add.
+func IsMark(entry tree.Child) bool { return entry.Key == patchDirective && entry.Value.Text() == "add" }
+
+func isMarked(patch *tree.Node) bool { return patch.Get(patchDirective).Text() == "add" }
+
+func (o Options) merge(doc, patch *tree.Node, at *position) (*tree.Node, error) {
+	switch {
+	case o.keeps(doc, patch):
+		return doc, nil
+	case patch.Kind() != tree.Mapping:
+		return withoutMarks(patch), nil
 	}
-	m := newMapping(doc, patch)
+	at.isOurs = at.isOurs || isMarked(patch)
+	m := o.newMapping(doc, patch, at)
 	for _, child := range patch.All() {
-		if err := m.update(child, func(old *tree.Node) (*tree.Node, error) {
-			if child.Value.Kind() == tree.Null {
-				return nil, nil
-			}
-			return Merge(old, child.Value)
-		}); err != nil {
+		if IsMark(child) {
+			continue
+		}
+		err := m.update(child, child.Value.Kind() == tree.Null, func(old *tree.Node, at *position) (*tree.Node, error) {
+			return o.merge(old, child.Value, at)
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
 	return m.node(), nil
 }
 
+// keeps reports whether IfAbsent leaves a value as it is, because it is there
+// and the patch cannot go into it.
+func (o Options) keeps(doc, patch *tree.Node) bool {
+	if !o.IfAbsent || doc == nil {
+		return false
+	}
+	isMapping := doc.Kind() == tree.Null || doc.AsMapping().Kind() == tree.Mapping
+	return patch.Kind() != tree.Mapping || !isMapping
+}
+
+func withoutMarks(patch *tree.Node) *tree.Node {
+	values := map[int]*tree.Node{}
+	for i, child := range patch.All() {
+		if IsMark(child) {
+			values[i] = nil
+		} else if child.Value.Len() > 0 {
+			values[i] = withoutMarks(child.Value)
+		}
+	}
+	return patch.Edit(values, nil)
+}
+
 // mapping is a mapping in the course of a merge.
 type mapping struct {
-	base *tree.Node
-	// children has a nil value where a key is removed.
-	children []tree.Child
-	index    map[string]int // -1 for a repeated key
+	Options
+	at *position
+	// doc is the value that was there, and base the mapping that it counts as.
+	doc, base *tree.Node
+	// values has the new value at each index of base that changes, or nil to remove it.
+	values map[int]*tree.Node
+	added  []tree.Child
 }
 
 // newMapping starts from doc, or if that is no mapping from an empty one that
 // has the patch's tag and comments.
-func newMapping(doc, patch *tree.Node) *mapping {
-	if doc.Kind() != tree.Mapping {
-		return &mapping{base: patch, index: map[string]int{}}
-	}
-	m := &mapping{base: doc, children: doc.Children(), index: make(map[string]int, doc.Len())}
-	for i, child := range m.children {
-		if _, repeated := m.index[child.Key]; repeated {
-			i = -1
-		}
-		m.index[child.Key] = i
+func (o Options) newMapping(doc, patch *tree.Node, at *position) *mapping {
+	m := &mapping{Options: o, at: at, doc: doc, base: doc.AsMapping(), values: map[int]*tree.Node{}}
+	if m.base.Kind() != tree.Mapping {
+		m.base = patch.WithChildren(nil)
 	}
 	return m
 }
 
-// update gives the key of the patch's child what change makes of its value.
-// Nil stands for a missing key, both ways.
-func (m *mapping) update(child tree.Child, change func(old *tree.Node) (*tree.Node, error)) error {
-	i, found := m.index[child.Key]
-	if i < 0 {
+// update removes the key of the patch's child, or gives it what change makes of
+// its value. Nil stands for a missing key, both ways.
+func (m *mapping) update(child tree.Child, removes bool, change func(old *tree.Node, at *position) (*tree.Node, error)) error {
+	at, copies := m.at.below(child.Key, nil), m.base.FindAll(child.Key)
+	switch {
+	case m.IfAbsent && (removes || len(copies) > 1):
+		return nil
+	case len(copies) > 1 && !removes && (m.Layout == nil || !m.Layout.HoldsLabels(m.at.keys())):
 		return problem.RepeatedKey(m.base, child.Key)
 	}
-	if !found {
-		i, m.index[child.Key] = len(m.children), len(m.children)
-		m.children = append(m.children, tree.Child{Key: child.Key, BareKey: child.BareKey})
+	for _, i := range copies {
+		m.values[i] = nil
 	}
-	value, err := change(m.children[i].Value)
-	if err != nil {
+	if removes {
+		m.removeKey(m.base, at)
+		return nil
+	}
+	if err := m.checkMapping(m.base, at, child.Value); err != nil {
+		return err
+	}
+	value, err := change(m.base.Get(child.Key), at)
+	switch {
+	case err != nil:
 		return problem.UnderKey(err, child.Key)
+	case len(copies) > 0:
+		m.values[copies[0]] = value
+	case value != nil:
+		m.added = append(m.added, tree.Child{Key: child.Key, BareKey: child.BareKey, Value: value})
 	}
-	m.children[i] = m.children[i].With(value)
 	return nil
 }
 
-func (m *mapping) node() *tree.Node { return m.base.WithChildren(present(m.children)) }
-
-// present drops the children that were removed.
-func present(children []tree.Child) []tree.Child {
-	kept := children[:0]
-	for _, child := range children {
-		if child.Value != nil {
-			kept = append(kept, child)
-		}
+func (m *mapping) node() *tree.Node {
+	result := m.base.Edit(m.values, m.added)
+	if result == m.base && m.doc.AsMapping().Kind() == tree.Mapping {
+		return m.doc
 	}
-	return kept
+	return result
+}
+
+// AsText returns a patch with its numbers and booleans as the strings that spell
+// them, for a document in which every value is text.
+func AsText(patch *tree.Node) *tree.Node {
+	if kind := patch.Kind(); kind == tree.Number || kind == tree.Bool {
+		return tree.New(tree.Spec{Kind: tree.String, Text: patch.Text(), Tag: patch.Tag()}).WithSecrecy(patch.Secrecy())
+	}
+	if patch.Len() == 0 {
+		return patch
+	}
+	children := patch.Children()
+	for i, child := range children {
+		children[i] = child.With(AsText(child.Value))
+	}
+	return patch.WithChildren(children)
 }

@@ -49,6 +49,41 @@ func (p pointer) String() string {
 	return text.String()
 }
 
+// view returns node as the token at i sees it. An index takes a name that stands
+// once for a list of one, and a key takes text that can gain keys for a mapping.
+func (p pointer) view(node *tree.Node, i int) *tree.Node {
+	if _, isIndex := indexIn(node, p[i]); isIndex && node.Get(p[i]) == nil {
+		return node.AsList()
+	}
+	return node.AsMapping()
+}
+
+// indexIn reads a token as an index of a list, where - is its end.
+func indexIn(list *tree.Node, token string) (int, bool) {
+	if token == "-" {
+		return list.Len(), true
+	}
+	at, err := strconv.Atoi(token)
+	return at, err == nil && at >= 0 && strconv.Itoa(at) == token
+}
+
+// leadsNowhere reports whether the path is merely missing in node. That is known
+// sooner than an error can be worded, which lists what is there.
+func (p pointer) leadsNowhere(node *tree.Node) bool {
+	for i, token := range p {
+		node = p.view(node, i)
+		if node.Kind() == tree.Mapping && node.Get(token) == nil {
+			return true
+		}
+		at, failure := p.find(node, i, false)
+		if failure != nil {
+			return failure.Class == problem.Missing
+		}
+		node = node.Child(at).Value
+	}
+	return false
+}
+
 // find returns the index of the child that the token at i names in node. For
 // an insertion, the end of a list counts too.
 func (p pointer) find(node *tree.Node, i int, insert bool) (int, *problem.Error) {
@@ -64,10 +99,8 @@ func (p pointer) find(node *tree.Node, i int, insert bool) (int, *problem.Error)
 		}
 		return at, nil
 	case tree.List:
-		at, err := strconv.Atoi(token)
-		if token == "-" {
-			at = node.Len()
-		} else if err != nil || at < 0 || strconv.Itoa(at) != token {
+		at, isIndex := indexIn(node, token)
+		if !isIndex {
 			return 0, problem.New("this is a list, and %s is no index", problem.Shorten(strconv.Quote(token))).
 				Hint("an index counts from 0, and - is the end; into can pick an item with a filter such as [name=web]")
 		}
@@ -103,6 +136,7 @@ func (p pointer) get(node *tree.Node, i int) (*tree.Node, error) {
 	if i == len(p) {
 		return node, nil
 	}
+	node = p.view(node, i)
 	at, failure := p.find(node, i, false)
 	if failure != nil {
 		return nil, failure

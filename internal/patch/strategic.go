@@ -22,16 +22,23 @@ type Schema interface {
 	Below(key string, value *tree.Node) Schema
 	// ListKey returns the key of the list here, if it has one.
 	ListKey() (Key, bool)
-	// Atomic reports whether the mapping here is replaced as a whole.
+	// Atomic reports whether the mapping or list here is replaced as a whole.
 	Atomic() bool
 }
 
 // Strategic applies strategic merge patches.
 type Strategic struct {
-	// Keys gives lists of the patch their keys, ahead of the schema.
+	Options
+	// Keys gives lists of the patch their keys, ahead of the schema. Each list is known by its Origin.
 	Keys map[*tree.Node]Key
-	// InString makes it an error to drop a mapping from a list that has no key.
+	// InferNames makes name the key of a list that has no other, if it tells the items apart.
+	InferNames bool
+	// InString makes it an error to drop a mapping from a list that has no key, even without Strict.
 	InString bool
+	// Lines means that the list is the lines of a text.
+	Lines bool
+	// Dropped, if not nil, is told when that happens and is no error.
+	Dropped func(*problem.Error)
 }
 
 // Deletes reports whether a strategic patch removes its root.
@@ -39,14 +46,19 @@ func Deletes(patch *tree.Node) bool { return patch.Get(patchDirective).Text() ==
 
 // Apply returns the patched document, or nil if the patch deletes it. Doc may be nil.
 func (s Strategic) Apply(doc, patch *tree.Node, schema Schema) (*tree.Node, error) {
-	switch patch.Kind() {
-	case tree.Mapping:
-		return s.mapping(doc, patch, schema)
-	case tree.List:
-		return s.list(doc, patch, schema)
-	default:
-		return patch, nil
+	return s.apply(doc, patch, schema, &position{})
+}
+
+func (s Strategic) apply(doc, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
+	switch {
+	case patch.Kind() == tree.List:
+		return s.list(doc, patch, schema, at)
+	case s.keeps(doc, patch):
+		return doc, nil
+	case patch.Kind() == tree.Mapping:
+		return s.mapping(doc, patch, schema, at)
 	}
+	return patch, nil
 }
 
 // IsDirective reports whether a key of a strategic patch is an instruction.
@@ -57,127 +69,115 @@ func IsDirective(key string) bool {
 // directive returns the $patch of a mapping, or "".
 func directive(patch *tree.Node) (string, error) {
 	value := patch.Get(patchDirective)
-	if value == nil || slices.Contains([]string{"delete", "replace", "merge"}, value.Text()) {
+	if value == nil || slices.Contains([]string{"add", "delete", "replace", "merge"}, value.Text()) {
 		return value.Text(), nil
 	}
-	return "", problem.New("$patch is %s, and must be delete, replace or merge", problem.Describe(value))
+	return "", problem.New("$patch is %s, and must be add, delete, replace or merge", problem.Describe(value))
 }
 
-func (s Strategic) mapping(doc, patch *tree.Node, schema Schema) (*tree.Node, error) {
+func (s Strategic) mapping(doc, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
 	how, err := directive(patch)
+	replaces := how == "replace" || how != "merge" && schema.Atomic()
 	switch {
-	case err != nil || how == "delete":
+	case err != nil:
 		return nil, err
-	case how == "replace" || how == "" && schema.Atomic():
+	case s.IfAbsent && (how == "delete" || replaces && doc.Kind() != tree.Null):
+		return doc, nil
+	case how == "delete":
+		return nil, nil
+	case replaces:
 		return literal(patch)
 	}
-	m := newMapping(doc, patch)
+	at.isOurs = at.isOurs || how == "add"
+	m := s.newMapping(doc, patch, at)
 	for _, child := range patch.All() {
 		if IsDirective(child.Key) {
 			continue
 		}
-		if err := m.update(child, func(old *tree.Node) (*tree.Node, error) {
-			if child.Value.Kind() == tree.Null {
-				return nil, nil
-			}
-			return s.Apply(old, child.Value, schema.Below(child.Key, old))
-		}); err != nil {
+		removes := child.Value.Kind() == tree.Null || Deletes(child.Value)
+		err := m.update(child, removes, func(old *tree.Node, at *position) (*tree.Node, error) {
+			return s.apply(old, child.Value, schema.Below(child.Key, old), at)
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
+	return s.followDirectives(doc, m.node(), patch, at)
+}
+
+// followDirectives carries out the directives whose values are lists, on the
+// merged mapping. Old is what was there before the merge.
+func (s Strategic) followDirectives(old, merged, patch *tree.Node, at *position) (*tree.Node, error) {
 	// Deletions come before the order, which need not name what they remove.
 	for _, prefix := range []string{deletePrefix, orderPrefix, retainDirective} {
 		for _, child := range patch.All() {
-			if key, ok := strings.CutPrefix(child.Key, prefix); ok && IsDirective(child.Key) {
-				if err := m.follow(prefix, key, child.Value, patch); err != nil {
-					return nil, err
-				}
+			key, ok := strings.CutPrefix(child.Key, prefix)
+			if !ok || !IsDirective(child.Key) {
+				continue
+			}
+			var err error
+			switch {
+			case child.Value.Kind() != tree.List:
+				err = problem.New("%s is %s, and must be a list", child.Key, child.Value.Kind())
+			case s.IfAbsent && prefix != orderPrefix:
+			case prefix == retainDirective:
+				merged, err = retain(merged, child.Value, patch)
+			case prefix == deletePrefix:
+				merged, err = editList(merged, key, child.Key, func(list *tree.Node) *tree.Node {
+					return s.deleteValues(list, child.Value, at.below(key, nil))
+				})
+			default:
+				merged, err = editList(merged, key, child.Key, func(list *tree.Node) *tree.Node {
+					return reorder(list, old.Get(key).AsList(), child.Value, s.IfAbsent)
+				})
+			}
+			if err != nil {
+				return nil, err
 			}
 		}
 	}
-	return m.node(), nil
+	return merged, nil
 }
 
-// follow carries out a directive whose value is a list.
-func (m *mapping) follow(prefix, key string, list, patch *tree.Node) error {
-	if list.Kind() != tree.List {
-		return problem.New("%s is %s, and must be a list", prefix+key, list.Kind())
+// editList gives the list under a key what change makes of it. The list may be missing.
+func editList(mapping *tree.Node, key, directive string, change func(list *tree.Node) *tree.Node) (*tree.Node, error) {
+	list := mapping.Get(key).AsList()
+	if _, repeated := mapping.Find(key); repeated {
+		return nil, problem.RepeatedKey(mapping, key)
 	}
-	if prefix == retainDirective {
-		return m.retain(list, patch)
+	if kind := list.Kind(); kind != tree.List && kind != tree.Null {
+		return nil, problem.UnderKey(problem.New("%s needs a list, and this is %s", directive, kind), key)
 	}
-	return m.update(tree.Child{Key: key}, func(old *tree.Node) (*tree.Node, error) {
-		switch {
-		case old.Kind() == tree.Null:
-			return old, nil
-		case old.Kind() != tree.List:
-			return nil, problem.New("%s needs a list, and this is %s", prefix+key, old.Kind())
-		case prefix == orderPrefix:
-			return reorder(old, list), nil
-		}
-		return old.WithChildren(slices.DeleteFunc(old.Children(), func(c tree.Child) bool { return contains(list, c.Value) })), nil
-	})
+	if changed := change(list); changed != list {
+		return mapping.Set(key, changed), nil
+	}
+	return mapping, nil
 }
 
-func (m *mapping) retain(keys, patch *tree.Node) error {
+func (s Strategic) deleteValues(list, values *tree.Node, at *position) *tree.Node {
+	l := newItems(list, Key{})
+	for _, value := range values.All() {
+		s.removeItems(l, l.key.idOf(value.Value), l.find(value.Value), at)
+	}
+	return l.node()
+}
+
+func retain(merged, keys, patch *tree.Node) (*tree.Node, error) {
 	retained := map[string]bool{}
 	for _, key := range keys.All() {
 		retained[key.Value.Text()] = true
 	}
-	for i, child := range m.children {
-		if child.Value == nil || retained[child.Key] {
+	removed := map[int]*tree.Node{}
+	for i, child := range merged.All() {
+		if retained[child.Key] {
 			continue
 		}
 		if patch.Get(child.Key) != nil {
-			return problem.New("the patch sets %s, and its $retainKeys leaves that key out", problem.Key(child.Key))
+			return nil, problem.New("the patch sets %s, and its $retainKeys leaves that key out", problem.Key(child.Key))
 		}
-		m.children[i].Value = nil
+		removed[i] = nil
 	}
-	return nil
-}
-
-func contains(list, value *tree.Node) bool {
-	for _, item := range list.All() {
-		if tree.Equal(item.Value, value) {
-			return true
-		}
-	}
-	return false
-}
-
-// reorder puts the items that order names in that order, in the places that
-// they hold among the others.
-func reorder(list, order *tree.Node) *tree.Node {
-	children := list.Children()
-	var places []int
-	var named []tree.Child
-	taken := make([]bool, len(children))
-	for _, name := range order.All() {
-		for i, item := range children {
-			if !taken[i] && describes(name.Value, item.Value) {
-				taken[i], places, named = true, append(places, i), append(named, item)
-				break
-			}
-		}
-	}
-	slices.Sort(places)
-	for i, place := range places {
-		children[place] = named[i]
-	}
-	return list.WithChildren(children)
-}
-
-// describes reports whether the item is name, or has all of its fields.
-func describes(name, item *tree.Node) bool {
-	if name.Kind() != tree.Mapping || item.Kind() != tree.Mapping {
-		return tree.Equal(name, item)
-	}
-	for _, field := range name.All() {
-		if !describes(field.Value, item.Get(field.Key)) {
-			return false
-		}
-	}
-	return true
+	return merged.Edit(removed, nil), nil
 }
 
 // literal returns a part of the patch that replaces, without its directives.
@@ -186,8 +186,11 @@ func literal(patch *tree.Node) (*tree.Node, error) {
 	if how, err := directive(patch); err != nil || how == "delete" {
 		return nil, err
 	}
-	children := patch.Children()
-	for i, child := range children {
+	if patch.Len() == 0 {
+		return patch, nil
+	}
+	values := map[int]*tree.Node{}
+	for i, child := range patch.All() {
 		value, err := literal(child.Value)
 		if err != nil {
 			return nil, problem.UnderChild(err, patch, i)
@@ -195,7 +198,7 @@ func literal(patch *tree.Node) (*tree.Node, error) {
 		if IsDirective(child.Key) || patch.Kind() == tree.List && listDirective(child.Value) != "" {
 			value = nil
 		}
-		children[i] = child.With(value)
+		values[i] = value
 	}
-	return patch.WithChildren(present(children)), nil
+	return patch.Edit(values, nil), nil
 }

@@ -12,11 +12,18 @@ const (
 	MaxNodes   = 1_000_000 // nodes produced by aliases, copy or a template
 	// MaxGrowth bounds the nodes that a document gains in all, since a wildcard multiplies them.
 	MaxGrowth = 10 * MaxNodes
+	// MaxOutputGrowth bounds the bytes that all documents gain together.
+	MaxOutputGrowth = 2 * MaxInput
 )
 
 // InputTooLarge reports input past MaxInput.
 func InputTooLarge() *Error {
 	return New("the input is larger than the limit of 256 MiB").WithClass(Limit)
+}
+
+// OutputTooLarge reports output that has grown past MaxOutputGrowth.
+func OutputTooLarge() *Error {
+	return New("the output would grow by more than the limit of 512 MiB").WithClass(Limit)
 }
 
 // TooLarge reports that what, such as "the string", is past MaxString.

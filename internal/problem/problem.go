@@ -50,6 +50,8 @@ type Error struct {
 	// Source is the config entry or the file, such as "inlay.yaml:12".
 	Source   string
 	Resource Resource
+	// Input counts the resource's document among those of the run, from 1. It is 0 if unknown.
+	Input int
 	// Path is the selector up to where it stopped.
 	Path  Text
 	Cause Text

@@ -10,6 +10,9 @@ import (
 type Layout struct {
 	// Implicit lists the keys of the mappings that count as empty when absent.
 	Implicit [][]string
+	// Labels lists how the paths of the mappings of labels and annotations end.
+	// Charts often repeat a key in those.
+	Labels [][]string
 	// Stores are the top-level mappings whose values are files.
 	Stores []Store
 	// Shared means that a key is found in whichever store has it, the first one winning.
@@ -40,6 +43,17 @@ func (p *Place) IsFile() bool {
 	}
 	_, ok := p.parent.store()
 	return ok
+}
+
+// SharedStores returns the keys of the stores below this place that share their files.
+func (p *Place) SharedStores() []string {
+	var keys []string
+	for _, store := range p.layout.Stores {
+		if p.IsRoot() && p.layout.Shared {
+			keys = append(keys, store.Field)
+		}
+	}
+	return keys
 }
 
 // stores returns the places that hold this one's keys, the winning one first.
@@ -106,10 +120,24 @@ func (p *Place) IsImplicit(below []string) bool {
 	return false
 }
 
+// HoldsLabels reports whether the mapping at the keys below this place is one of
+// labels or annotations, in the resource itself.
+func (p *Place) HoldsLabels(below []string) bool {
+	keys := below
+	for at := p; at.parent != nil && len(keys) < 2; at = at.parent {
+		keys = append([]string{at.key}, keys...)
+	}
+	return !p.InString() && slices.ContainsFunc(p.layout.Labels, func(end []string) bool {
+		return len(keys) >= len(end) && slices.Equal(keys[len(keys)-len(end):], end)
+	})
+}
+
 // storeValue returns a store's files, shared ones included, as plain text.
 func (p *Place) storeValue() (*tree.Node, error) {
 	node := p.stored()
-	if store, _ := p.store(); p.written || !store.Base64 && len(p.stores()) == 1 || node.Kind() != tree.Mapping && len(p.stores()) == 1 {
+	store, _ := p.store()
+	asStored := len(p.stores()) == 1 && (!store.Base64 || node.Kind() != tree.Mapping)
+	if p.written || asStored {
 		return node, nil
 	}
 	var files []tree.Child
@@ -127,18 +155,16 @@ func (p *Place) storeValue() (*tree.Node, error) {
 
 // updateStore writes each file that differs to the store that holds it.
 func (p *Place) updateStore(old, value *tree.Node) error {
-	for _, file := range old.All() {
-		for _, store := range p.stores() {
-			if value.Get(file.Key) == nil && store.node.Get(file.Key) != nil {
-				if err := store.own(file.Key).Remove(); err != nil {
-					return err
-				}
+	for _, file := range old.ChangedSince(value) {
+		if value.Get(file.Key) == nil {
+			if err := p.lookUp(file.Key).Remove(); err != nil {
+				return err
 			}
 		}
 	}
-	for _, file := range value.All() {
-		if !tree.Equal(old.Get(file.Key), file.Value) {
-			if err := p.lookUp(file.Key).Set(file.Value); err != nil {
+	for _, file := range value.ChangedSince(old) {
+		if file.Value != old.Get(file.Key) {
+			if err := p.lookUp(file.Key).Set(file.Value.WithSecrecy(value.Secrecy())); err != nil {
 				return err
 			}
 		}

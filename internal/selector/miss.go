@@ -12,19 +12,32 @@ import (
 // Miss is the branch of a walk that got furthest without finding anything. It
 // is worded only on demand, since most misses are no error.
 type Miss struct {
+	// Unparsed tells of each string that the selector names without a wildcard, and
+	// that was passed over because it does not parse.
+	Unparsed problem.List
+
 	steps int
 	word  func() *problem.Error
 }
 
 // Keep takes over the other miss if it got further.
 func (m *Miss) Keep(other Miss) {
+	m.Unparsed = append(m.Unparsed, other.Unparsed...)
 	if other.steps > m.steps {
-		*m = other
+		m.steps = other.steps
+		m.word = other.word
 	}
 }
 
-// Further reports whether this miss got further than the other.
-func (m Miss) Further(other Miss) bool { return m.steps > other.steps }
+// Steps counts the steps up to the one that found nothing.
+func (m Miss) Steps() int { return m.steps }
+
+// LacksOnlyEnd reports whether the selector found all but the thing that it ends
+// with, as it does after that thing was removed. With its last item, a name that
+// may stand several times goes too.
+func (s Selector) LacksOnlyEnd(m Miss) bool {
+	return m.steps > 0 && !slices.ContainsFunc(s.steps[min(m.steps, len(s.steps)):], func(s step) bool { return s.kind != filterStep })
+}
 
 // Err says where the walk stopped, and what is there.
 func (m Miss) Err() *problem.Error {
@@ -58,10 +71,19 @@ func (w *walk) noKey(p *Place, i int) *problem.Error {
 		(p.IsImplicit(nil) || isStore && len(rest) == 2) {
 		return p.fail(err.Hint("if the dots are part of the key, write %s", problem.Key(strings.Join(rest, "."))))
 	}
-	if _, near := problem.Nearest(key, p.keys()); !near && w.Create == CreateLast && i < len(w.steps)-1 {
+	switch _, near := problem.Nearest(key, p.keys()); {
+	case near && !isStoreName(p, key):
+	case w.Create == CreateLast && i < len(w.steps)-1:
 		err = err.Hint("set creates only the last key of a selector; options.create makes the others too")
+	case w.Create == CreateImplicit && w.OpenEnd && (isStore || isStoreName(p, key)):
+		err = err.Hint("if it is to be made, set options.create")
 	}
 	return p.fail(err)
+}
+
+// isStoreName reports whether a key of p would be a mapping of files.
+func isStoreName(p *Place, key string) bool {
+	return p.IsRoot() && slices.ContainsFunc(p.layout.Stores, func(store Store) bool { return store.Field == key })
 }
 
 // nowhere words a miss of the step after a ** that started at p.
@@ -71,7 +93,8 @@ func nowhere(p *Place, s *step) *problem.Error {
 	var collect func(*tree.Node)
 	collect = func(node *tree.Node) {
 		for _, child := range node.All() {
-			if collect(child.Value); node.Kind() == tree.Mapping {
+			collect(child.Value)
+			if node.Kind() == tree.Mapping {
 				keys = append(keys, child.Key)
 			}
 		}
@@ -90,7 +113,8 @@ func nowhere(p *Place, s *step) *problem.Error {
 func (w *walk) dottedKey(p *Place, i int) error {
 	key, longest := w.steps[i].text, 0
 	for end := i + 1; end < len(w.steps) && w.steps[end].kind == keyStep; end++ {
-		if key += "." + w.steps[end].text; slices.Contains(p.keys(), key) {
+		key += "." + w.steps[end].text
+		if slices.ContainsFunc(p.mappings(), func(mapping *tree.Node) bool { return mapping.Get(key) != nil }) {
 			longest = end
 		}
 	}
@@ -126,11 +150,11 @@ func (p *Place) describeList() string {
 	if doc := p.Document(); doc != nil && doc.Documents() > 1 {
 		return "the string holds " + problem.Count(p.node.Len(), "YAML document")
 	}
-	return "this is a list of " + problem.Count(p.node.Len(), "item")
+	return "this is a list of " + problem.Count(p.node.AsList().Len(), "item")
 }
 
 func noItem(p *Place, s *step) *problem.Error {
-	if _, isIndex := index(s.text); isIndex && !s.quoted {
+	if _, isIndex := s.index(); isIndex {
 		return p.fail(problem.New("%s, so it has no index %s", p.describeList(), s.text))
 	}
 	err := problem.New("%s, so it has no key %s", p.describeList(), s.spell())
@@ -139,7 +163,7 @@ func noItem(p *Place, s *step) *problem.Error {
 		item := p.node.Child(0).Value
 		for _, field := range []string{"name", "kind", item.Child(0).Key} {
 			if value := item.Get(field); value != nil && value.Kind().IsScalar() {
-				example = (&step{kind: filterStep, parts: []string{field}, text: problem.Shorten(value.Text())}).spell()
+				example = (&filter{field: []step{{text: field}}, value: problem.Shorten(value.Text())}).spell()
 				break
 			}
 		}
@@ -153,41 +177,86 @@ func noMatch(p *Place, s *step) *problem.Error {
 	case kind.IsScalar() && len(p.keys()) == 0:
 		return noChildren(p, s)
 	case s.kind == filterStep && kind == tree.List:
-		return p.fail(noFilterMatch(p.node, s))
+		return s.filter.noMatch(p, p.all())
 	case s.kind == filterStep:
 		return p.fail(problem.New("this is a mapping, and the filter %s picks items of a list", s.spell()).
-			Hint("%s", problem.KeyChoices(s.text, problem.Key, p.mappings()...)))
+			Hint("%s", problem.KeyChoices(s.filter.value, problem.Key, p.mappings()...)).
+			Hint("to test the mapping itself, write [?%s]", s.filter.condition()))
 	case s.kind == patternStep && kind == tree.List:
 		return noItem(p, s)
 	case s.kind == patternStep:
 		return p.fail(problem.New("no key fits %s", s.spell()).
-			Hint("%s", problem.KeyChoices(strings.Join(s.parts, ""), problem.Key, p.mappings()...)))
+			Hint("%s", problem.KeyChoices(strings.Join(s.pattern, ""), problem.Key, p.mappings()...)))
 	}
 	return p.fail(problem.New("this is %s with nothing in it, so * finds nothing", kind))
 }
 
-func noFilterMatch(list *tree.Node, s *step) *problem.Error {
-	var values, keys []string
-	for _, item := range list.All() {
-		if text, ok := s.fieldOf(item.Value); ok {
-			values = append(values, text)
-		} else if item.Value.Kind() == tree.Mapping {
-			keys = append(keys, item.Value.Keys()...)
-		}
+// noMatch words why none of the values at p, its items or itself, meets the filter.
+func (f *filter) noMatch(p *Place, tested []*Place) *problem.Error {
+	var texts []string
+	for _, place := range tested {
+		found, _ := f.textsAt(place) // The walk has met any error already.
+		texts = append(texts, found...)
 	}
-	err, lead := problem.New("no item has %s=%s", s.field(), problem.Value(s.text)), "the items have "+s.field()
-	if len(s.parts) == 0 {
-		err, lead = problem.New("no item is %s", problem.Quoted(s.text)), "the items are"
+	err := problem.New("no item has %s", f.condition())
+	lead := "the items have " + f.spellField()
+	switch {
+	case f.self:
+		err = problem.New("the condition %s does not hold", f.spell())
+		lead = "it has"
+	case len(f.field) == 0 && f.operator() == "=":
+		err = problem.New("no item is %s", problem.Quoted(f.value))
+		lead = "the items are"
+	case len(f.field) == 0:
+		err = problem.New("no item fits %s", f.spell())
+		lead = "the items are"
 	}
 	switch {
-	case list.Len() == 0:
-		return err.Hint("the list is empty")
-	case len(values) == 0 && len(s.parts) > 0:
-		return err.Hint("no item has that field at all").Hint("%s", problem.Choices(s.parts[0], keys, "their keys are", problem.Key))
+	case len(tested) == 0:
+		return p.fail(err.Hint("the list is empty"))
+	case len(texts) == 0 && len(f.field) > 0:
+		return p.fail(f.explainField(err, tested))
 	}
-	choices := problem.Choices(s.text, values, lead, nil)
-	if rest, near := strings.CutPrefix(choices, "did you mean "); near && len(s.parts) > 0 {
-		choices = "did you mean " + s.field() + "=" + rest
+	wanted := f.value
+	if f.operator() != "=" {
+		wanted = "" // Nearness says nothing about a pattern, or about what is to differ.
 	}
-	return err.Hint("%s", problem.Either(choices, ""))
+	choices := problem.Choices(wanted, texts, lead, nil)
+	if rest, near := strings.CutPrefix(choices, "did you mean "); near && len(f.field) > 0 {
+		choices = "did you mean " + f.spellField() + "=" + rest
+	}
+	return p.fail(err.Hint("%s", problem.Either(choices, "")))
+}
+
+// explainField says why the filter's field finds no text in any of the tested values.
+func (f *filter) explainField(err *problem.Error, tested []*Place) *problem.Error {
+	var mappings []*tree.Node
+	for _, place := range tested {
+		found, _, _ := place.Look(Selector{f.field}, Options{Closed: true})
+		if len(found) > 0 {
+			return f.deeper(err, found[0].node)
+		}
+		if place.node.Kind() == tree.Mapping {
+			mappings = append(mappings, place.node)
+		}
+	}
+	if f.self {
+		return err.Hint("it has no such field").Hint("%s", problem.KeyChoices(f.field[0].text, problem.Key, mappings...))
+	}
+	var keys []string
+	for _, mapping := range mappings {
+		keys = append(keys, mapping.Keys()...)
+	}
+	return err.Hint("no item has that field at all").Hint("%s", problem.Choices(f.field[0].text, keys, "their keys are", problem.Key))
+}
+
+// deeper suggests a filter that looks into the list or mapping which the field finds.
+func (f *filter) deeper(err *problem.Error, found *tree.Node) *problem.Error {
+	suggested := *f
+	suggested.field = append(slices.Clip(f.field), step{kind: allStep})
+	if found.Kind() == tree.List {
+		return err.Hint("%s is a list, and a filter compares text; to look at each of its items, write %s", f.spellField(), suggested.spell())
+	}
+	return err.Hint("%s is a mapping, and a filter compares text; name one of its keys, or look at all with %s", f.spellField(), suggested.spell()).
+		Hint("%s", problem.KeyChoices("", problem.Key, found))
 }

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
@@ -16,10 +17,20 @@ type Reading struct {
 
 // opened is a string as a document, and the data it holds by now.
 type opened struct {
+	// reading has the format that was given or that the key names, and else none.
 	reading Reading
+	// byKey is the format that the key names.
+	byKey   embedded.Format
 	encoded embedded.Encoded
+	text    string
 	doc     *embedded.Document
 	root    *tree.Node
+}
+
+// serves reports whether opening the string again with a reading would give the same.
+func (o *opened) serves(reading Reading) bool {
+	reading.Format = cmp.Or(reading.Format, o.byKey)
+	return reading == o.reading
 }
 
 // Cache keeps the strings of one resource open from entry to entry. A changed
@@ -32,23 +43,40 @@ type Cache struct {
 }
 
 // Flush writes all deferred strings in root, and returns the first error that
-// writing any has met.
-func (c *Cache) Flush(root *tree.Node) error {
+// writing any has met. Root is an edit of since, which holds none.
+func (c *Cache) Flush(root, since *tree.Node) error {
 	if c.opened != nil {
-		force(root)
+		force(root, since)
 	}
 	err := c.err
-	if c.err = nil; err != nil {
-		c.opened = nil
+	if err != nil {
+		*c = Cache{}
 	}
 	return err
 }
 
-func force(node *tree.Node) {
-	node.Text()
-	for _, child := range node.All() {
-		force(child.Value)
+// force skips what is unchanged since the last flush.
+func force(node, since *tree.Node) {
+	if node == since {
+		return
 	}
+	node.Text()
+	for i, child := range node.ChangedSince(since) {
+		var old *tree.Node
+		if i < since.Len() {
+			old = since.Child(i).Value
+		}
+		force(child.Value, old)
+	}
+}
+
+// Documents returns the data of the strings that are open.
+func (c *Cache) Documents() []*tree.Node {
+	var roots []*tree.Node
+	for _, o := range c.opened {
+		roots = append(roots, o.root)
+	}
+	return roots
 }
 
 func (c *Cache) keep(node *tree.Node, o *opened) {
@@ -63,34 +91,44 @@ func (c *Cache) keep(node *tree.Node, o *opened) {
 // close returns the string for the document at inner.
 func (c *Cache) close(inner *Place) *tree.Node {
 	o, outer := *inner.opened, inner.parent
-	if o.root = inner.stored(); o.root == nil {
+	o.root = inner.stored()
+	switch o.root {
+	case nil:
 		return nil
-	}
-	if o.root == inner.node {
+	case inner.opened.root:
 		return outer.node
 	}
+	// The function must not hold on to a place, which would keep every older tree alive.
+	steps, key := outer.trail(), outer.key
 	node := tree.Defer(func() string {
 		text, err := o.doc.Rewrite(o.root)
+		if err == nil && o.reading.Format == embedded.Text {
+			err = CheckStillParses("the edit", key, embedded.Text, o.text, text)
+		}
 		if err != nil && c.err == nil {
-			c.err = outer.fail(err)
+			c.err = problem.From(err).Under(steps.text())
 		}
 		if o.reading.Base64 {
 			return o.encoded.Encode(text)
 		}
 		return text
-	})
-	// Other documents may read back in another shape, which the next entry must see.
-	if format := o.doc.Format(); (format == embedded.YAML || format == embedded.JSON) && o.doc.Documents() == 1 {
+	}).WithSecrecy(max(outer.node.Secrecy(), o.root.SecrecyWithin()))
+	delete(c.opened, outer.node)
+	if o.readsBackAlike() {
 		c.keep(node, &o)
 	}
 	return node
 }
 
-// Reading returns how the string at the place is read, given what an entry says.
-func (p *Place) Reading(given Reading) Reading {
-	if given.Format == "" && p.opened == nil {
-		given.Format = embedded.FormatOf(p.key)
-	}
+// readsBackAlike reports whether parsing the new text would give the very tree
+// that is written. If not, the next entry must see what parsing gives.
+func (o *opened) readsBackAlike() bool {
+	format := o.doc.Format()
+	return (format == embedded.YAML || format == embedded.JSON) && o.doc.Documents() == 1
+}
+
+// reading returns how the string at the place is read, given what an entry says.
+func (p *Place) reading(given Reading) Reading {
 	given.Base64 = given.Base64 || p.base64
 	return given
 }
@@ -98,8 +136,8 @@ func (p *Place) Reading(given Reading) Reading {
 // Open returns the root of the document in the string at the place. A missing
 // or null place is an empty document.
 func (p *Place) Open(given Reading) (*Place, error) {
-	reading := p.Reading(given)
-	if p.inner != nil && p.inner.opened.reading == reading {
+	reading := p.reading(given)
+	if p.inner != nil && p.inner.opened.serves(reading) {
 		return p.inner, nil
 	}
 	if p.inner != nil {
@@ -109,7 +147,7 @@ func (p *Place) Open(given Reading) (*Place, error) {
 		return nil, p.fail(problem.TooManyStrings())
 	}
 	o := p.cache.opened[p.node]
-	if o == nil || o.reading != reading {
+	if o == nil || !o.serves(reading) {
 		var err error
 		if o, err = open(p.key, p.node, reading); err != nil {
 			return nil, p.fail(err)
@@ -146,7 +184,10 @@ func open(key string, node *tree.Node, reading Reading) (*opened, error) {
 	if len(text) > problem.MaxString {
 		return nil, problem.TooLarge("the string")
 	}
-	if o.doc, err = embedded.Open(text, embedded.Options{Format: reading.Format, Name: key}); err != nil {
+	o.text = text
+	o.byKey = embedded.FormatFor(key, text)
+	o.reading.Format = cmp.Or(reading.Format, o.byKey)
+	if o.doc, err = embedded.Open(text, embedded.Options{Format: o.reading.Format, Name: key}); err != nil {
 		return nil, err
 	}
 	o.root = o.doc.Root()

@@ -32,7 +32,19 @@ func Parse(text string) (Selector, error) {
 		return Selector{}, problem.New("the selector %s %s at character %d",
 			problem.Either(shown, masked), p.cause, 1+utf8.RuneCountInString(text[:p.failedAt]))
 	}
-	return Selector{steps}, nil
+	return Selector{steps}, compileFilters(steps)
+}
+
+func compileFilters(steps []step) error {
+	for i, s := range steps {
+		if s.filter == nil {
+			continue
+		}
+		if err := s.filter.compile(); err != nil {
+			return problem.From(err).Under(spell(steps[:i]))
+		}
+	}
+	return nil
 }
 
 // CutAssignment splits SELECTOR=VALUE at the first = outside brackets and quotes.
@@ -60,7 +72,8 @@ type parser struct {
 
 func (p *parser) fail(at int, cause string) {
 	if p.cause == "" {
-		p.cause, p.failedAt = cause, at
+		p.cause = cause
+		p.failedAt = at
 	}
 	p.pos = len(p.text)
 }
@@ -75,12 +88,38 @@ func (p *parser) take(c byte) bool {
 	return found
 }
 
+// fieldEnd holds the bytes that can end the field of a filter.
+const fieldEnd = "=]!~"
+
+// operator returns the operator of a filter that starts here, or "".
+func (p *parser) operator() string {
+	for _, operator := range []string{"=", "!=", "~=", "!~="} {
+		if strings.HasPrefix(p.text[p.pos:], operator) {
+			return operator
+		}
+	}
+	return ""
+}
+
+// stopsAt reports whether the text ends here, or has one of the bytes in stop. Of
+// those, ! and ~ count only where they start an operator.
+func (p *parser) stopsAt(stop string) bool {
+	switch {
+	case p.pos == len(p.text):
+		return true
+	case strings.IndexByte(stop, p.text[p.pos]) < 0:
+		return false
+	}
+	return !p.at('!') && !p.at('~') || p.operator() != ""
+}
+
 // steps reads steps up to the end, or up to one of the bytes in stop.
 func (p *parser) steps(stop string) []step {
 	var steps []step
-	for p.take('.'); ; {
+	p.take('.')
+	for {
 		steps = append(steps, p.step(stop))
-		if p.pos == len(p.text) || strings.IndexByte(stop, p.text[p.pos]) >= 0 {
+		if p.stopsAt(stop) {
 			return steps
 		}
 		if !p.take('.') && !p.at('[') {
@@ -94,7 +133,7 @@ func (p *parser) step(stop string) step {
 	start := p.pos
 	switch {
 	case p.take('['):
-		s := p.bracketed(stop != "=]")
+		s := p.bracketed(stop != fieldEnd)
 		if !p.take(']') {
 			p.fail(start, "has a [ that is not closed")
 		}
@@ -131,31 +170,56 @@ func (p *parser) bracketed(mayFilter bool) step {
 	case p.text[start:p.pos] == "*":
 		return step{kind: allStep}
 	case len(parts) > 1:
-		return step{kind: patternStep, parts: parts}
+		return step{kind: patternStep, pattern: parts}
 	}
 	return step{text: parts[0]}
 }
 
-// filter reads field=value, and stays where it is if there is no such =.
+// filter reads a field, an operator and a value. It stays where it is if there is no operator.
 func (p *parser) filter() (step, bool) {
-	s, ahead := step{kind: filterStep}, *p
-	if !ahead.at('=') {
-		for _, key := range ahead.steps("=]") {
-			if key.kind != keyStep {
-				return s, false
-			}
-			s.parts = append(s.parts, key.text)
+	ahead := *p
+	f := &filter{self: ahead.take('?')}
+	if ahead.operator() == "" {
+		f.field = ahead.steps(fieldEnd)
+	}
+	operator := ahead.operator()
+	if operator == "" {
+		return step{}, false
+	}
+	ahead.pos += len(operator)
+	f.negated = strings.Contains(operator, "!")
+	f.isRegex = strings.Contains(operator, "~")
+	f.value = ahead.value(f.isRegex)
+
+	s := step{kind: filterStep, filter: f}
+	if (Selector{f.field}).HasWildcard() && !f.self {
+		if parts := p.word("]"); p.pos == ahead.pos {
+			s.pattern = parts
 		}
 	}
-	if !ahead.take('=') {
-		return s, false
-	}
-	if *p = ahead; p.at('"') {
-		s.text = p.quoted()
-	} else if length := strings.IndexByte(p.text[p.pos:], ']'); length >= 0 {
-		s.text, p.pos = p.text[p.pos:p.pos+length], p.pos+length
-	}
+	*p = ahead
 	return s, true
+}
+
+// value reads the value of a filter, up to the bracket that closes the filter.
+func (p *parser) value(isRegex bool) string {
+	if p.at('"') {
+		return p.quoted()
+	}
+	start, depth := p.pos, 0
+	for ; p.pos < len(p.text) && (depth > 0 || !p.at(']')); p.pos++ {
+		// A regular expression has brackets and escapes of its own.
+		switch {
+		case !isRegex:
+		case p.at('\\') && p.pos+1 < len(p.text):
+			p.pos++
+		case p.at('['):
+			depth++
+		case p.at(']'):
+			depth--
+		}
+	}
+	return p.text[start:p.pos]
 }
 
 // word reads up to one of the bytes in stop, and splits at stars. A backslash
@@ -163,7 +227,7 @@ func (p *parser) filter() (step, bool) {
 func (p *parser) word(stop string) []string {
 	var parts []string
 	var part strings.Builder
-	for ; p.pos < len(p.text) && strings.IndexByte(stop, p.text[p.pos]) < 0; p.pos++ {
+	for ; !p.stopsAt(stop); p.pos++ {
 		switch c := p.text[p.pos]; {
 		case c == '*':
 			parts = append(parts, part.String())
@@ -181,7 +245,7 @@ func (p *parser) word(stop string) []string {
 func (p *parser) quoted() string {
 	start := p.pos
 	for p.pos++; p.pos < len(p.text) && p.text[p.pos] != '"'; p.pos++ {
-		if p.text[p.pos] == '\\' {
+		if p.text[p.pos] == '\\' && p.pos+1 < len(p.text) {
 			p.pos++
 		}
 	}

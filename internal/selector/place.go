@@ -9,7 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Place is a spot in a tree that a selector has reached, perhaps inside
+// Place is a location in a tree that a selector has reached, perhaps inside
 // strings, perhaps yet to be created. Places collect writes without moving, so
 // all selectors can be resolved before any is written. The root's Result then
 // builds the new tree in one pass.
@@ -18,28 +18,29 @@ type Place struct {
 	parent *Place
 	key    string
 	index  int        // in the parent, or -1 if the place is missing
-	filter *step      // the filter that led here, for messages
+	filter *filter    // the filter that led here, for messages
 	node   *tree.Node // as stored in the parent, or nil if missing
 
-	children []*Place // by index, made on demand
-	added    []*Place // missing keys
-	byKey    map[string]*Place
-	lookUps  int
+	children []*Place // those that were reached, sorted by index
+	added    []*Place // missing keys, in the order in which they were reached
+	addedAt  map[string]*Place
 	inner    *Place  // the root of the document in this string
 	opened   *opened // set on such a root
 	strings  int     // how many strings are open above
 
-	base64   bool
-	repeated bool // its key is in the parent more than once
-	dirty    bool // it or a place below has been written
-	written  bool
-	write    *tree.Node // nil removes
-	foundBy  *walk
+	base64  bool
+	dirty   bool // it or a place below has been written
+	written bool
+	write   *tree.Node // nil removes
+	foundBy *walk
 }
 
+// walkRoot is what all places of one tree share.
 type walkRoot struct {
 	layout Layout
 	cache  *Cache
+	// changed means that a write has changed data, and not only its spelling.
+	changed bool
 }
 
 // Root returns the place of a whole tree. With a nil cache, each string is
@@ -48,7 +49,7 @@ func Root(node *tree.Node, layout Layout, cache *Cache) *Place {
 	if cache == nil {
 		cache = &Cache{}
 	}
-	return &Place{walkRoot: &walkRoot{layout, cache}, node: node}
+	return &Place{walkRoot: &walkRoot{layout: layout, cache: cache}, node: node}
 }
 
 // IsRoot reports whether the place is the whole tree.
@@ -68,20 +69,40 @@ func (p *Place) Document() *embedded.Document {
 	return p.opened.doc
 }
 
-// Path spells the way from the root, and is empty there.
-func (p *Place) Path() problem.Text {
-	switch {
-	case p.parent == nil:
-		return problem.Text{}
-	case p.opened != nil:
-		return p.parent.Path()
-	case p.filter != nil:
-		return problem.Join(p.parent.Path(), p.filter.spell())
-	case p.parent.node.Kind() == tree.List:
-		return problem.Join(p.parent.Path(), problem.Plain(strconv.Itoa(p.index)))
+// Enclosing returns the innermost embedded document that the place is in, or nil.
+func (p *Place) Enclosing() *embedded.Document {
+	for ; p.InString(); p = p.parent {
+		if p.opened != nil {
+			return p.opened.doc
+		}
 	}
-	return problem.Join(p.parent.Path(), problem.Plain(problem.Key(p.key)))
+	return nil
 }
+
+// Path spells the way from the root, and is empty there.
+func (p *Place) Path() problem.Text { return p.trail().text() }
+
+// trail is the way to a place, which outlasts the place and is spelled only on demand.
+type trail []step
+
+func (p *Place) trail() trail {
+	var steps trail
+	for at := p; at.parent != nil; at = at.parent {
+		switch {
+		case at.opened != nil:
+		case at.filter != nil:
+			steps = append(steps, step{kind: filterStep, filter: at.filter})
+		case at.parent.node.Kind() == tree.List:
+			steps = append(steps, step{text: strconv.Itoa(at.index)})
+		default:
+			steps = append(steps, step{text: at.key})
+		}
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (t trail) text() problem.Text { return spell(t) }
 
 // Parent returns the collection or the string that holds the place, or nil at the root.
 func (p *Place) Parent() *Place { return p.parent }
@@ -91,61 +112,84 @@ func (p *Place) Node() *tree.Node { return p.node }
 
 func (p *Place) fail(err error) *problem.Error { return problem.From(err).Under(p.Path()) }
 
+// scratch returns a copy of the place for a walk that only looks. What that walk
+// opens and reaches leaves no trace on the place itself.
+func (p *Place) scratch() *Place {
+	spare := *p
+	spare.children = nil
+	spare.added = nil
+	spare.addedAt = nil
+	spare.inner = nil
+	return &spare
+}
+
 func (p *Place) newChild(key string, index int, node *tree.Node) *Place {
 	store, _ := p.store()
 	return &Place{walkRoot: p.walkRoot, parent: p, key: key, index: index, node: node, strings: p.strings, base64: store.Base64}
 }
 
+// child returns the place of the child at index i.
 func (p *Place) child(i int) *Place {
-	if p.children == nil {
-		p.children = make([]*Place, p.node.Len())
+	at, found := slices.BinarySearchFunc(p.children, i, func(child *Place, i int) int { return child.index - i })
+	if !found {
+		child := p.node.Child(i)
+		p.children = slices.Insert(p.children, at, p.newChild(child.Key, i, child.Value))
 	}
-	if p.children[i] == nil {
-		p.children[i] = p.newChild(p.node.Child(i).Key, i, p.node.Child(i).Value)
-	}
-	return p.children[i]
+	return p.children[at]
 }
 
 // own returns the place of a key in this very mapping, which may be missing.
 func (p *Place) own(key string) *Place {
-	// Scanning is quicker than an index for the first few keys.
-	if p.lookUps++; p.lookUps == 16 && p.node.Kind() != tree.List {
-		p.byKey = map[string]*Place{}
-		for _, child := range slices.Concat(p.all(), p.added) {
-			p.byKey[child.key] = child
-		}
+	if i, _ := p.node.Find(key); i >= 0 {
+		return p.child(i)
 	}
-	if p.byKey == nil {
-		if i, repeated := p.node.Find(key); i >= 0 {
-			p.child(i).repeated = repeated
-			return p.child(i)
+	if p.addedAt[key] == nil {
+		if p.addedAt == nil {
+			p.addedAt = map[string]*Place{}
 		}
-		if i := slices.IndexFunc(p.added, func(added *Place) bool { return added.key == key }); i >= 0 {
-			return p.added[i]
-		}
-	} else if child := p.byKey[key]; child != nil {
-		return child
+		p.addedAt[key] = p.newChild(key, -1, nil)
+		p.added = append(p.added, p.addedAt[key])
 	}
-	child := p.newChild(key, -1, nil)
-	if p.added = append(p.added, child); p.byKey != nil {
-		p.byKey[key] = child
-	}
-	return child
+	return p.addedAt[key]
 }
 
 // all returns the places of the children.
 func (p *Place) all() []*Place {
-	count := map[string]int{}
-	for i, child := range p.node.All() {
-		if p.child(i); p.node.Kind() == tree.Mapping {
-			count[child.Key]++
-		}
+	if len(p.children) == p.node.Len() {
+		return p.children
 	}
-	for _, child := range p.children {
-		child.repeated = count[child.key] > 1
+	reached := p.children
+	p.children = make([]*Place, p.node.Len())
+	for _, child := range reached {
+		p.children[child.index] = child
+	}
+	for i, child := range p.node.All() {
+		if p.children[i] == nil {
+			p.children[i] = p.newChild(child.Key, i, child.Value)
+		}
 	}
 	return p.children
 }
+
+// Repeats returns the places of the values of a name that stands several times,
+// and for any other value its own place.
+func (p *Place) Repeats() []*Place {
+	if p.node.Repeatable() && p.node.Kind() == tree.List {
+		return p.all()
+	}
+	return []*Place{p}
+}
+
+// isRepeated reports whether the place's key is in its mapping more than once.
+func (p *Place) isRepeated() bool {
+	if p.parent == nil || p.opened != nil || p.node == nil {
+		return false
+	}
+	_, repeated := p.parent.node.Find(p.key)
+	return repeated
+}
+
+func (p *Place) repeatedKey() error { return p.parent.fail(problem.RepeatedKey(p.parent.node, p.key)) }
 
 // Value returns what is at the place now, with base64 decoded, or nil if the
 // place is missing.
@@ -161,91 +205,7 @@ func (p *Place) Value() (*tree.Node, error) {
 	if err != nil {
 		return nil, p.fail(err)
 	}
-	return tree.NewString(encoded.Text()), nil
-}
-
-// Set writes a value, with base64 encoded.
-func (p *Place) Set(value *tree.Node) error {
-	if store, _ := p.store(); store.Base64 && value.Kind() == tree.Mapping {
-		children := value.Children()
-		for i, child := range children {
-			children[i] = child.With(encode(child.Key, child.Value, p.node.Get(child.Key)))
-		}
-		value = value.WithChildren(children)
-	}
-	if p.base64 {
-		value = encode(p.key, value, p.node)
-	}
-	for at := p; at != nil && !at.dirty; at = at.parent {
-		if at.repeated {
-			return at.parent.fail(problem.RepeatedKey(at.parent.node, at.key))
-		}
-		at.dirty = true
-	}
-	p.written, p.write = true, value
-	return nil
-}
-
-// Remove takes the place out of its parent.
-func (p *Place) Remove() error { return p.Set(nil) }
-
-// Update writes what change makes of the value, if that is anything else.
-func (p *Place) Update(change func(*tree.Node) (*tree.Node, error)) error {
-	old, err := p.Value()
-	if err != nil {
-		return err
-	}
-	value, err := change(old)
-	switch _, isStore := p.store(); {
-	case err != nil:
-		return p.fail(err)
-	case value == old:
-		return nil
-	case isStore && value.Kind() == tree.Mapping && old.Kind() == tree.Mapping:
-		return p.updateStore(old, value)
-	}
-	return p.Set(value)
-}
-
-// encode spells a string in base64, in the manner of the old value.
-func encode(key string, value, old *tree.Node) *tree.Node {
-	if value.Kind() != tree.String {
-		return value
-	}
-	manner, _ := decode(key, old.Text()) // An old value that is no base64 has no manner.
-	return tree.NewString(manner.Encode(value.Text()))
-}
-
-// Result returns the tree with all writes, or nil if it was removed.
-func (p *Place) Result() *tree.Node { return p.stored() }
-
-func (p *Place) stored() *tree.Node {
-	switch {
-	case !p.dirty:
-		return p.node
-	case p.written:
-		return p.write
-	case p.inner != nil:
-		return p.cache.close(p.inner)
-	}
-	children := make([]tree.Child, 0, p.node.Len()+len(p.added))
-	for i, child := range p.node.All() {
-		if p.children != nil && p.children[i] != nil {
-			child = child.With(p.children[i].stored())
-		}
-		if child.Value != nil {
-			children = append(children, child)
-		}
-	}
-	for _, added := range p.added {
-		if value := added.stored(); value != nil {
-			children = append(children, tree.Child{Key: added.key, Value: value})
-		}
-	}
-	if p.node.Kind() == tree.Null {
-		return tree.NewMapping(children...)
-	}
-	return p.node.WithChildren(children)
+	return tree.NewString(encoded.Text()).WithSecrecy(node.Secrecy()), nil
 }
 
 // Overlap finds two groups of which one holds a place at or above a place of

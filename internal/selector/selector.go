@@ -1,8 +1,14 @@
 // Package selector parses the one language that addresses a resource and all
 // that is inside its strings, and walks trees with it.
+//
+// A [Selector] is a list of steps. Walking it from the [Root] of a tree gives
+// the [Place] of each value that it finds, or a [Miss] that says where it
+// stopped. Values are written through their places, and the root's Result is
+// the new tree. A [Cache] keeps parsed strings from one walk to the next.
 package selector
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,12 +31,14 @@ const (
 
 type step struct {
 	kind stepKind
-	// text is the key, or the value that a filter wants.
+	// text is the key.
 	text string
 	// quoted means that the key is never an index.
 	quoted bool
-	// parts are the pieces of a pattern between its stars, or the keys of a filter's field.
-	parts []string
+	// pattern holds the pieces of a pattern between its stars. A filter with a star
+	// in its field has them too, because on a mapping [*=x] is a pattern for keys.
+	pattern []string
+	filter  *filter
 }
 
 // IsRoot reports whether the selector has no steps.
@@ -40,30 +48,82 @@ func (s Selector) IsRoot() bool { return len(s.steps) == 0 }
 func (s Selector) Keys() ([]string, bool) {
 	keys := make([]string, len(s.steps))
 	for i, step := range s.steps {
-		if keys[i] = step.text; step.kind != keyStep {
+		if step.kind != keyStep {
 			return nil, false
 		}
+		keys[i] = step.text
 	}
 	return keys, true
 }
 
-// Fill returns the selector with fill applied to each key and value. What it
-// returns is literal, whatever dots, stars or brackets it holds.
-func (s Selector) Fill(fill func(string) string) Selector {
+// FirstKey returns the key that the selector starts with, if it starts with one.
+func (s Selector) FirstKey() (string, bool) {
+	if s.IsRoot() || s.steps[0].kind != keyStep {
+		return "", false
+	}
+	return s.steps[0].text, true
+}
+
+// HasWildcard reports whether the selector picks places that it does not name.
+func (s Selector) HasWildcard() bool {
+	return slices.ContainsFunc(s.steps, func(s step) bool {
+		return s.kind != keyStep && (s.kind != filterStep || s.filter.isWildcard())
+	})
+}
+
+// Filler puts the values that a template has printed into the parts of a selector.
+type Filler interface {
+	// Key fills a key.
+	Key(text string) string
+	// Escaped fills any other text, and passes each value through escape if that is not nil.
+	Escaped(text string, escape func(value, before string) string) string
+}
+
+// Fill returns the selector with printed values filled in. They are literal,
+// whatever dots, stars or brackets they hold.
+func (s Selector) Fill(from Filler) (Selector, error) {
 	steps := slices.Clone(s.steps)
 	for i := range steps {
-		steps[i].text, steps[i].parts = fill(steps[i].text), slices.Clone(steps[i].parts)
-		for j, part := range steps[i].parts {
-			steps[i].parts[j] = fill(part)
+		step := &steps[i]
+		step.text = from.Key(step.text)
+		step.pattern = slices.Clone(step.pattern)
+		for j, part := range step.pattern {
+			step.pattern[j] = from.Key(part)
+		}
+		if step.filter != nil {
+			var err error
+			if step.filter, err = step.filter.fill(from); err != nil {
+				return Selector{}, err
+			}
 		}
 	}
-	return Selector{steps}
+	return Selector{steps}, nil
+}
+
+func (f filter) fill(from Filler) (*filter, error) {
+	field, err := Selector{f.field}.Fill(from)
+	if err != nil {
+		return nil, err
+	}
+	f.field = field.steps
+	var escape func(value, before string) string
+	if f.isRegex {
+		escape = LiteralRegex
+	}
+	f.value = from.Escaped(f.value, escape)
+	return &f, f.compile()
+}
+
+// LiteralRegex spells a printed value as a part of a regular expression that matches only that value.
+func LiteralRegex(value, _ string) string {
+	// QuoteMeta leaves a dash alone, which would make a range inside brackets.
+	return strings.ReplaceAll(regexp.QuoteMeta(value), "-", `\-`)
 }
 
 // Text spells the selector for a message. A filter's value is a value.
 func (s Selector) Text() problem.Text {
 	if s.IsRoot() {
-		return problem.Plain(".")
+		return problem.Fixed(".")
 	}
 	return spell(s.steps)
 }
@@ -80,38 +140,23 @@ func (s *step) spell() problem.Text {
 	switch s.kind {
 	case patternStep:
 		escaper := strings.NewReplacer(`\`, `\\`, "*", `\*`, "]", `\]`, "[", `\[`, "=", `\=`, `"`, `\"`)
-		parts := make([]string, len(s.parts))
-		for i, part := range s.parts {
+		parts := make([]string, len(s.pattern))
+		for i, part := range s.pattern {
 			parts[i] = escaper.Replace(part)
 		}
 		return problem.Plain("[" + strings.Join(parts, "*") + "]")
 	case filterStep:
-		return problem.Textf("[%s=%s]", s.field(), problem.Value(spellValue(s.text)))
+		return s.filter.spell()
 	case allStep:
-		return problem.Plain("*")
+		return problem.Fixed("*")
 	case deepStep:
-		return problem.Plain("**")
+		return problem.Fixed("**")
 	default:
 		if _, isIndex := index(s.text); isIndex && s.quoted {
 			return problem.Plain(strconv.Quote(s.text))
 		}
 		return problem.Plain(problem.Key(s.text))
 	}
-}
-
-func (s *step) field() string {
-	keys := make([]string, len(s.parts))
-	for i, key := range s.parts {
-		keys[i] = problem.Key(key)
-	}
-	return strings.Join(keys, ".")
-}
-
-func spellValue(value string) string {
-	if strings.ContainsAny(value, "]\n") || strings.HasPrefix(value, `"`) {
-		return problem.Key(value)
-	}
-	return value
 }
 
 // index reads a key as a list's index.
@@ -123,14 +168,24 @@ func index(key string) (int, bool) {
 	return i, err == nil && strconv.Itoa(i) == key
 }
 
-// fits reports whether a key fits a pattern step.
+// index returns the step as a list's index, if it can be one.
+func (s *step) index() (int, bool) {
+	if s.kind != keyStep || s.quoted {
+		return 0, false
+	}
+	return index(s.text)
+}
+
+func (s *step) isCondition() bool { return s.kind == filterStep && s.filter.self }
+
+// fits reports whether a key fits the step's pattern.
 func (s *step) fits(key string) bool {
-	key, ok := strings.CutPrefix(key, s.parts[0])
-	for _, part := range s.parts[1 : len(s.parts)-1] {
+	key, ok := strings.CutPrefix(key, s.pattern[0])
+	for _, part := range s.pattern[1 : len(s.pattern)-1] {
 		if !ok {
 			break
 		}
 		_, key, ok = strings.Cut(key, part)
 	}
-	return ok && strings.HasSuffix(key, s.parts[len(s.parts)-1])
+	return ok && strings.HasSuffix(key, s.pattern[len(s.pattern)-1])
 }

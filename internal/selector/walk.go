@@ -1,6 +1,9 @@
 package selector
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -29,6 +32,8 @@ type Options struct {
 	OpenEnd bool
 	// Closed opens no string at all.
 	Closed bool
+	// Overwrites means that the places are not going to be read, so their keys may be repeated.
+	Overwrites bool
 }
 
 // Select returns the places that s finds below p, in the document's order. A
@@ -40,12 +45,18 @@ func (p *Place) Select(s Selector, options Options) ([]*Place, Miss, error) {
 	return w.found, w.miss, err
 }
 
+// Look is Select for places that are only read. What it opens on the way does
+// not bind a later selector to read those strings in the same format.
+func (p *Place) Look(s Selector, options Options) ([]*Place, Miss, error) {
+	return p.scratch().Select(s, options)
+}
+
 type walk struct {
 	Options
 	steps []step
 	found []*Place
 	miss  Miss
-	// probing means that the walk only asks whether it would open a string.
+	// probing means that the walk only asks whether it would open a string, which opens then tells.
 	probing, opens bool
 	deep           map[visit]bool
 }
@@ -55,7 +66,7 @@ type visit struct {
 	step  int
 }
 
-func (w *walk) missed(i int, word func() *problem.Error) { w.miss.Keep(Miss{i + 1, word}) }
+func (w *walk) missed(i int, word func() *problem.Error) { w.miss.Keep(Miss{steps: i + 1, word: word}) }
 
 // missedAt notes a miss of step i at one place. Right after ** most places miss,
 // and none is to blame.
@@ -69,8 +80,17 @@ func (w *walk) afterDeep(i int) bool { return i > 0 && w.steps[i-1].kind == deep
 
 // from takes the steps from i on at p. Last is the entry's reading, until it is used.
 func (w *walk) from(p *Place, i int, last Reading) error {
+	if i < len(w.steps) {
+		if w.picksOnlyItem(p, i) {
+			return w.onlyItem(p, i, last)
+		}
+		if w.entersText(p, i, last) {
+			p.node = p.node.AsMapping()
+		}
+	}
 	if w.wouldOpen(p, i, last) {
-		if w.opens = true; w.probing {
+		w.opens = true
+		if w.probing {
 			return nil
 		}
 		inner, err := w.open(p, i, &last)
@@ -80,25 +100,77 @@ func (w *walk) from(p *Place, i int, last Reading) error {
 		p = inner
 	}
 	if i == len(w.steps) {
-		if p.foundBy != w {
-			p.base64 = p.base64 || last.Base64 && !w.OpenEnd
-			p.foundBy, w.found = w, append(w.found, p)
-		}
+		w.arrive(p, last)
 		return nil
 	}
-	switch s := &w.steps[i]; s.kind {
-	case keyStep:
+	switch s := &w.steps[i]; {
+	case s.kind == keyStep:
 		return w.key(p, i, last)
-	case deepStep:
+	case s.kind == deepStep:
 		found := len(w.found)
 		err := w.descend(p, i, last)
 		if len(w.found) == found && i+1 < len(w.steps) {
 			w.missed(i+1, func() *problem.Error { return nowhere(p, &w.steps[i+1]) })
 		}
 		return err
+	case s.isCondition():
+		return w.test(p, i, last)
 	default:
 		return w.branch(p, i, last)
 	}
+}
+
+func (w *walk) arrive(p *Place, last Reading) {
+	// A condition that looked into a string still selects that string.
+	if p.opened != nil && !w.OpenEnd && len(w.steps) > 0 && w.steps[len(w.steps)-1].isCondition() {
+		p = p.parent
+	}
+	if p.foundBy != w {
+		p.base64 = p.base64 || last.Base64 && !w.OpenEnd
+		p.foundBy = w
+		w.found = append(w.found, p)
+	}
+}
+
+// picksOnlyItem reports whether step i takes the value at p for a list of one.
+func (w *walk) picksOnlyItem(p *Place, i int) bool {
+	if !p.node.Repeatable() || p.node.Kind() == tree.List {
+		return false
+	}
+	s := &w.steps[i]
+	if _, isIndex := s.index(); isIndex {
+		return p.node.Get(s.text) == nil
+	}
+	return s.kind == filterStep && !s.filter.self || s.kind == allStep && p.node.Kind().IsScalar()
+}
+
+// onlyItem takes an index or a filter in a list of one, whose item is p itself.
+func (w *walk) onlyItem(p *Place, i int, last Reading) error {
+	s := &w.steps[i]
+	if s.kind == filterStep {
+		return w.test(p, i, last)
+	}
+	if n, _ := s.index(); n != 0 && n != -1 {
+		w.missedAt(i, func() *problem.Error { return noItem(p, s) })
+		return nil
+	}
+	return w.from(p, i+1, last)
+}
+
+// entersText reports whether step i names a key of text that can gain keys, such
+// as an attribute of an XML element, and not one in a document inside that text.
+func (w *walk) entersText(p *Place, i int, last Reading) bool {
+	s := &w.steps[i]
+	if s.kind != keyStep || p.node.Kind() != tree.String || w.afterDeep(i) {
+		return false
+	}
+	mapping := p.node.AsMapping()
+	if mapping == p.node {
+		return false
+	}
+	text := p.node.Text()
+	mayHoldKeys := last != (Reading{}) || strings.Contains(text, "{") || strings.Contains(text, ": ") || strings.Contains(text, ":\n")
+	return !mayHoldKeys || strings.HasPrefix(s.text, "@") || mapping.Get(s.text) != nil
 }
 
 func (w *walk) wouldOpen(p *Place, i int, last Reading) bool {
@@ -106,6 +178,10 @@ func (w *walk) wouldOpen(p *Place, i int, last Reading) bool {
 	switch {
 	case w.Closed || w.afterDeep(i) || p.opened != nil || end && !w.OpenEnd:
 		return false
+	case !end && w.steps[i].isCondition() && len(w.steps[i].filter.field) == 0:
+		return false // It tests the string's own text.
+	case end && p.node.AsMapping() != p.node && p.node.Text() == "" && last.Format == "":
+		return false // An empty XML element is filled with elements, and not with YAML.
 	case p.node.Kind() != tree.Null:
 		return p.node.Kind() == tree.String
 	case end:
@@ -117,20 +193,29 @@ func (w *walk) wouldOpen(p *Place, i int, last Reading) bool {
 // open opens the string at p before step i. It returns nil if there is no
 // document to go on in.
 func (w *walk) open(p *Place, i int, last *Reading) (*Place, error) {
-	given := Reading{}
+	var given Reading
 	if *last != given && w.isLast(p, i, *last) {
-		given, *last = *last, given
+		given = *last
+		*last = Reading{}
 	}
 	inner, err := p.Open(given)
 	if err == nil {
 		return inner, nil
 	}
 	cause := problem.From(err)
-	if cause.Class == problem.NoDocument || cause.Class == problem.Syntax && p.Reading(given).Format == "" {
-		w.missed(i, func() *problem.Error { return noDocument(p, cause) })
-		return nil, nil
+	namesFormat := given.Format != "" || embedded.FormatOf(p.key) != ""
+	if cause.Class != problem.NoDocument && (cause.Class != problem.Syntax || namesFormat) {
+		return nil, err
 	}
-	return nil, err
+	if i == len(w.steps) && p.node.AsMapping() != p.node {
+		p.node = p.node.AsMapping()
+		return p, nil
+	}
+	w.missed(i, func() *problem.Error { return noDocument(p, cause) })
+	if !(Selector{w.steps[:i]}).HasWildcard() {
+		w.miss.Unparsed = append(w.miss.Unparsed, cause)
+	}
+	return nil, nil
 }
 
 // isLast reports whether the string at p is the last that the walk opens. That
@@ -139,12 +224,7 @@ func (w *walk) isLast(p *Place, i int, last Reading) bool {
 	if i == len(w.steps) {
 		return true
 	}
-	trial := func(given Reading) (*Place, error) {
-		spare := *p
-		spare.inner = nil
-		return spare.Open(given)
-	}
-	inner, err := trial(Reading{})
+	inner, err := p.scratch().Open(Reading{})
 	if err != nil || p.node.Kind() == tree.Null {
 		return true
 	}
@@ -159,18 +239,18 @@ func (w *walk) isLast(p *Place, i int, last Reading) bool {
 		// A selector that writes a string in base64 need not open it.
 		return !last.Base64 || w.OpenEnd
 	}
-	_, err = trial(last)
+	_, err = p.scratch().Open(last)
 	return err == nil
 }
 
 func (w *walk) key(p *Place, i int, last Reading) error {
 	s := &w.steps[i]
 	if p.node.Kind() == tree.List {
-		n, ok := index(s.text)
+		n, ok := s.index()
 		if n < 0 {
 			n += p.node.Len()
 		}
-		if !ok || s.quoted || n < 0 || n >= p.node.Len() {
+		if !ok || n < 0 || n >= p.node.Len() {
 			w.missedAt(i, func() *problem.Error { return noItem(p, s) })
 			return nil
 		}
@@ -184,8 +264,9 @@ func (w *walk) key(p *Place, i int, last Reading) error {
 		return nil
 	}
 	child := p.lookUp(s.text)
-	if child.repeated {
-		return child.parent.fail(problem.RepeatedKey(child.parent.node, s.text))
+	overwritten := w.Overwrites && i == len(w.steps)-1
+	if !overwritten && child.isRepeated() {
+		return child.repeatedKey()
 	}
 	if child.node == nil {
 		if err := w.dottedKey(p, i); err != nil {
@@ -201,58 +282,66 @@ func (w *walk) key(p *Place, i int, last Reading) error {
 
 // reaches reports whether the walk may go on at a missing place.
 func (w *walk) reaches(p *Place, i int) bool {
-	s, end := &w.steps[i], i == len(w.steps)-1
+	end := i == len(w.steps)-1
 	if len(p.stores()) > 1 && (!end || w.OpenEnd) || w.Create >= CreateImplicit && p.IsImplicit(nil) {
 		return true
 	}
-	if p.parent.node.Kind() == tree.Null && !s.quoted && (s.text == "0" || s.text == "-1") {
+	if n, isIndex := w.steps[i].index(); isIndex && (n == 0 || n == -1) && p.parent.node.Kind() == tree.Null {
 		return false // It means an item, and no list is there.
 	}
 	if w.Create == CreateLast && end {
-		for _, earlier := range w.steps[:i] {
-			if earlier.kind == deepStep {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(w.steps, func(s step) bool { return s.kind == deepStep })
 	}
 	return w.Create == CreateAll
 }
 
-// branch takes a wildcard, a pattern or a filter.
+// test goes on at p itself if that meets the filter at step i.
+func (w *walk) test(p *Place, i int, last Reading) error {
+	f := w.steps[i].filter
+	holds, err := f.holds(p)
+	switch {
+	case err != nil:
+		return err
+	case holds:
+		return w.from(p, i+1, last)
+	}
+	w.missedAt(i, func() *problem.Error { return f.noMatch(p, []*Place{p}) })
+	return nil
+}
+
+// branch takes a wildcard, a pattern or a filter of items.
 func (w *walk) branch(p *Place, i int, last Reading) error {
-	s, matched := &w.steps[i], false
-	for _, child := range p.members() {
-		switch {
-		case s.kind == patternStep && (p.node.Kind() == tree.List || !s.fits(child.key)):
-			continue
-		case s.kind == filterStep:
-			if text, ok := s.fieldOf(child.node); !ok || text != s.text || p.node.Kind() != tree.List {
-				continue
-			}
-			child.filter = s
+	s := &w.steps[i]
+	children, err := s.pick(p)
+	if err != nil {
+		return err
+	}
+	if len(children) == 0 {
+		w.missedAt(i, func() *problem.Error { return noMatch(p, s) })
+	}
+	for _, child := range children {
+		if s.kind == filterStep && p.node.Kind() == tree.List && !s.filter.isWildcard() {
+			child.filter = s.filter
 		}
-		matched = true
 		if err := w.from(child, i+1, last); err != nil {
 			return err
 		}
 	}
-	if !matched {
-		w.missedAt(i, func() *problem.Error { return noMatch(p, s) })
-	}
 	return nil
 }
 
-// fieldOf returns the text that a filter compares in an item.
-func (s *step) fieldOf(item *tree.Node) (string, bool) {
-	for _, key := range s.parts {
-		if n, ok := index(key); ok && item.Kind() == tree.List && n >= 0 && n < item.Len() {
-			item = item.Child(n).Value
-		} else {
-			item = item.Get(key)
-		}
+// pick returns the children of p that a wildcard, a pattern or a filter selects.
+func (s *step) pick(p *Place) ([]*Place, error) {
+	isList := p.node.Kind() == tree.List
+	switch {
+	case s.kind == allStep:
+		return p.members(), nil
+	case isList && s.kind == filterStep:
+		return s.filter.items(p)
+	case isList || s.pattern == nil:
+		return nil, nil
 	}
-	return item.Text(), item != nil && item.Kind().IsScalar()
+	return slices.DeleteFunc(slices.Clone(p.members()), func(child *Place) bool { return !s.fits(child.key) }), nil
 }
 
 func (w *walk) descend(p *Place, i int, last Reading) error {

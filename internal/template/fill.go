@@ -24,10 +24,12 @@ func (r *Renderer) print(action string, v value) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	if r.nodes += node.Size(); r.nodes > problem.MaxNodes {
+	r.nodes += node.Size()
+	if r.nodes > problem.MaxNodes {
 		return "", problem.TooManyNodes("the template")
 	}
-	r.printed = append(r.printed, node)
+	// Any value may have been worked out from what was read before it.
+	r.printed = append(r.printed, node.WithSecrecy(r.read))
 	return opener + strconv.Itoa(len(r.printed)-1) + closer, nil
 }
 
@@ -52,7 +54,8 @@ func Outline(text string) string {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, opener)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		_, text, _ = strings.Cut(rest, closer)
@@ -60,15 +63,22 @@ func Outline(text string) string {
 	}
 }
 
-// PrintedFromResources returns the printed strings, if any may stem from field or lookup.
-func (r *Renderer) PrintedFromResources() []string {
-	var texts []string
-	for _, node := range r.printed {
-		if r.hasRead && node.Text() != "" {
-			texts = append(texts, node.Text())
-		}
+// Secrecy returns how much a message about the templates must hide: the values
+// if they have read a secret one, and the keys too if they have used it as one.
+func (r *Renderer) Secrecy() tree.Secrecy {
+	if r.madeSecretKey {
+		return tree.SecretKeys
 	}
-	return texts
+	return r.read
+}
+
+// SecrecyOf returns the highest mark of the values that are printed in a text.
+func (r *Renderer) SecrecyOf(text string) tree.Secrecy {
+	secrecy := tree.Public
+	for _, printed, after := r.cut(text); printed != nil; _, printed, after = r.cut(after) {
+		secrecy = max(secrecy, printed.Secrecy())
+	}
+	return secrecy
 }
 
 // Err returns the first error that filling has met.
@@ -80,8 +90,14 @@ func (r *Renderer) fail(err error) {
 	}
 }
 
-// Text fills the placeholders in text.
-func (r *Renderer) Text(text string) string { return r.Escaped(text, nil) }
+// Key fills the placeholders in a key.
+func (r *Renderer) Key(text string) string { return r.EscapedKey(text, nil) }
+
+// EscapedKey is Escaped for text that messages show as they show a key.
+func (r *Renderer) EscapedKey(text string, escape func(value, before string) string) string {
+	r.madeSecretKey = r.madeSecretKey || r.SecrecyOf(text) > tree.Public
+	return r.Escaped(text, escape)
+}
 
 // Escaped fills the placeholders in text with what escape makes of each value,
 // given the text before it.
@@ -92,7 +108,8 @@ func (r *Renderer) Escaped(text string, escape func(value, before string) string
 	var out strings.Builder
 	for r.err == nil {
 		before, printed, after := r.cut(text)
-		if out.WriteString(before); printed == nil {
+		out.WriteString(before)
+		if printed == nil {
 			break
 		}
 		filled, err := asText(printed)
@@ -110,55 +127,72 @@ func (r *Renderer) Escaped(text string, escape func(value, before string) string
 }
 
 func (r *Renderer) grow(size int) {
-	if r.filled += size; r.filled > problem.MaxString {
+	r.filled += size
+	if r.filled > problem.MaxString {
 		r.fail(problem.TooLarge("the rendered template"))
 	}
 }
 
 // Tree fills the placeholders in a parsed text. One that is a whole bare
 // scalar becomes its value, of whatever type. All others are text. Reserved
-// reports the keys that would be instructions, which no value may become.
-func (r *Renderer) Tree(node *tree.Node, reserved func(key string) bool) *tree.Node {
-	if r.parsed++; r.parsed > problem.MaxNodes {
+// reports the entries that would be instructions, which no value may become.
+func (r *Renderer) Tree(node *tree.Node, reserved func(tree.Child) bool) *tree.Node {
+	r.parsed++
+	if r.parsed > problem.MaxNodes {
 		r.fail(problem.TooManyNodes("the template"))
 		return node
 	}
 	filled := node
 	if node.Kind() == tree.String && HasPlaceholder(node.Text()) {
 		if before, printed, after := r.cut(node.Text()); node.Bare() && node.Tag() == "" && printed != nil && before+after == "" {
-			filled = printed
+			filled = markAll(printed, printed.Secrecy())
 			r.admit(printed, reserved)
 		} else {
-			filled = tree.New(tree.Spec{Kind: tree.String, Text: r.Text(node.Text()), Tag: node.Tag()})
+			filled = tree.New(tree.Spec{Kind: tree.String, Text: r.Escaped(node.Text(), nil), Tag: node.Tag()}).WithSecrecy(r.SecrecyOf(node.Text()))
 		}
 	} else if node.Len() > 0 {
 		children := node.Children()
 		for i, child := range children {
-			if HasPlaceholder(child.Key) {
-				child.Key, child.BareKey = r.Text(child.Key), false
-				r.admitKey(child.Key, reserved)
-			}
 			children[i] = child.With(r.Tree(child.Value, reserved))
+			if HasPlaceholder(child.Key) {
+				children[i].Key = r.Key(child.Key)
+				children[i].BareKey = false
+				r.admitKey(children[i], reserved)
+			}
 		}
 		filled = node.WithChildren(children)
 	}
 	if comments, ok := node.Comments(); ok {
-		return filled.WithComments(r.comments(comments))
+		secrecy := r.SecrecyOf(strings.Join(comments.Above, "") + comments.Beside)
+		return filled.WithComments(r.comments(comments)).WithSecrecy(secrecy)
 	}
 	return filled
 }
 
-func (r *Renderer) admit(printed *tree.Node, reserved func(string) bool) {
+// markAll marks a value and all that is in it, since a patch merges its parts one by one.
+func markAll(node *tree.Node, secrecy tree.Secrecy) *tree.Node {
+	if secrecy == tree.Public || node.Len() == 0 {
+		return node.WithSecrecy(secrecy)
+	}
+	children := node.Children()
+	for i, child := range children {
+		children[i] = child.With(markAll(child.Value, secrecy))
+	}
+	return node.WithChildren(children).WithSecrecy(secrecy)
+}
+
+func (r *Renderer) admit(printed *tree.Node, reserved func(tree.Child) bool) {
+	r.madeSecretKey = r.madeSecretKey || printed.Secrecy() == tree.SecretKeys
 	r.grow(len(printed.Text()))
 	for _, child := range printed.All() {
-		r.admitKey(child.Key, reserved)
+		r.admitKey(child, reserved)
 		r.admit(child.Value, reserved)
 	}
 }
 
-func (r *Renderer) admitKey(key string, reserved func(string) bool) {
-	if reserved != nil && reserved(key) {
-		r.fail(problem.New("the template prints the key %s, and a printed value cannot be a directive", problem.Value(key)))
+func (r *Renderer) admitKey(entry tree.Child, reserved func(tree.Child) bool) {
+	if reserved != nil && reserved(entry) {
+		r.fail(problem.New("the template prints the key %s, and a printed value cannot be a directive", problem.Value(entry.Key)))
 	}
 }
 

@@ -45,7 +45,8 @@ func errEndless() error {
 }
 
 func (r *Renderer) step(steps int) error {
-	if r.steps += steps; r.steps > problem.MaxNodes {
+	r.steps += steps
+	if r.steps > problem.MaxNodes {
 		return errEndless()
 	}
 	return nil
@@ -53,7 +54,8 @@ func (r *Renderer) step(steps int) error {
 
 // spend accounts for text that a function reads or makes.
 func (r *Renderer) spend(size int) error {
-	if r.bytes += size; size > problem.MaxString || r.bytes > problem.MaxInput {
+	r.bytes += size
+	if size > problem.MaxString || r.bytes > problem.MaxInput {
 		return problem.TooLarge("the text that the template makes")
 	}
 	return nil
@@ -108,7 +110,8 @@ func (r *Renderer) field(selector value) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.read(r.sources.Field(text))
+	r.noteNames(text)
+	return r.take(r.sources.Field(text))
 }
 
 func (r *Renderer) lookup(kind, name, selector value) (value, error) {
@@ -116,15 +119,28 @@ func (r *Renderer) lookup(kind, name, selector value) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.read(r.sources.Lookup(texts[0], texts[1], texts[2]))
+	r.noteNames(texts...)
+	return r.take(r.sources.Lookup(texts[0], texts[1], texts[2]))
 }
 
-func (r *Renderer) read(node *tree.Node, err error) (value, error) {
+// noteNames is told of the arguments of field and lookup, which their errors show.
+// One that the template does not spell out may have been read from a Secret.
+func (r *Renderer) noteNames(names ...string) {
+	for _, name := range names {
+		if r.read > tree.Public && !strings.Contains(r.source, strconv.Quote(name)) {
+			r.hasSecretName = true
+		}
+	}
+}
+
+// take hands the template what field or lookup has found.
+func (r *Renderer) take(node *tree.Node, err error) (value, error) {
 	if err != nil {
+		r.madeSecretKey = r.madeSecretKey || r.hasSecretName
 		return nil, err
 	}
 	const costOfReading = 20
-	r.hasRead = true
+	r.read = max(r.read, node.SecrecyWithin())
 	return r.toValue(node), r.step(costOfReading + node.Size())
 }
 

@@ -50,7 +50,7 @@ func Parse(text string) (*Template, error) {
 	}
 	parsed, err := template.New(rootName).Funcs((&Renderer{}).funcs()).Parse(text)
 	if err != nil {
-		return nil, parseError(err)
+		return nil, parseError(err, text)
 	}
 	t := &Template{source: text, parsed: parsed}
 	if parsed.Tree != nil && len(parsed.Root.Nodes) == 1 {
@@ -88,7 +88,8 @@ func (t *Template) rewrite(list *parse.ListNode) int {
 		case *parse.TextNode:
 			continue
 		case *parse.ActionNode:
-			if t.inspect(node.Pipe); len(node.Pipe.Decl) == 0 {
+			t.inspect(node.Pipe)
+			if len(node.Pipe.Decl) == 0 {
 				node.Pipe.Cmds = append(node.Pipe.Cmds, command(printFunc, literal(node.Pipe.String())))
 			}
 		case *parse.IfNode:
@@ -144,8 +145,11 @@ func literalAt(args []parse.Node, i int) string {
 // Sources are what a template can read beside its parameters.
 type Sources struct {
 	Field  func(selector string) (*tree.Node, error)
-	Lookup func(kind, name, selector string) (*tree.Node, error)
+	Lookup LookupFunc
 }
+
+// LookupFunc returns what a selector finds in another resource.
+type LookupFunc func(kind, name, selector string) (*tree.Node, error)
 
 // Renderer renders the templates of one entry for one target, and holds the
 // values that they printed.
@@ -155,9 +159,14 @@ type Renderer struct {
 	params  *tree.Node
 	data    value
 	printed []*tree.Node
-	hasRead bool // field or lookup has been called
-	ordered map[uintptr]*tree.Node
-	alive   []value // keeps the addresses in ordered from being used again
+	// read is the highest mark of what field and lookup have returned.
+	read tree.Secrecy
+	// madeSecretKey means that such a value may have become a key or a name.
+	madeSecretKey bool
+	// hasSecretName means that field or lookup may have been given one.
+	hasSecretName bool
+	ordered       map[uintptr]*tree.Node
+	alive         []value // keeps the addresses in ordered from being used again
 	// What has been used of the limits.
 	steps, bytes, nodes, parsed, filled int
 	err                                 error
@@ -210,7 +219,18 @@ func location(message string) (line, rest string) {
 	return line, rest
 }
 
-func parseError(err error) error {
+// standsAlone reports whether a word starts an action of a template and is given no argument.
+func standsAlone(word, text string) bool {
+	for _, action := range strings.Split(text, "{{")[1:] {
+		rest, starts := strings.CutPrefix(strings.TrimLeft(action, "- "), word)
+		if rest = strings.TrimLeft(rest, "- "); starts && (strings.HasPrefix(rest, "}}") || strings.HasPrefix(rest, "|")) {
+			return true
+		}
+	}
+	return false
+}
+
+func parseError(err error, text string) error {
 	line, cause := location(err.Error())
 	cause = strings.ReplaceAll(cause, rootName+":", "line ")
 	masked := cause
@@ -220,12 +240,18 @@ func parseError(err error) error {
 	failure := problem.New("the template does not parse at its line %s: %s", line, problem.Either(cause, masked))
 	if name, ok := strings.CutPrefix(cause, `function "`); ok {
 		name, _, _ = strings.Cut(name, `"`)
-		known := slices.DeleteFunc(slices.Sorted(maps.Keys((&Renderer{}).funcs())), func(f string) bool { return f[0] == '_' })
+		known := slices.DeleteFunc(slices.Sorted(maps.Keys((&Renderer{}).funcs())), func(f string) bool {
+			return f[0] == '_' || slices.Contains(strings.Fields("eq ne lt le gt ge html js urlquery print printf println"), f)
+		})
 		failure = problem.New("the template calls %s at its line %s, and there is no such function", name, line)
 		if ranked, near := problem.Nearest(name, known); near {
-			return failure.Hint("did you mean %s?", ranked[0])
+			failure = failure.Hint("did you mean %s?", ranked[0])
 		}
-		return failure.Hint("a parameter starts with a dot, as in .%s", name)
+		failure = failure.Hint("the functions are Go's own and: %s", strings.Join(known, ", "))
+		if standsAlone(name, text) {
+			failure = failure.Hint("if it is a parameter, start it with a dot: .%s", name)
+		}
+		return failure
 	}
 	if strings.HasPrefix(cause, "undefined variable") {
 		return failure.Hint(`to keep braces as text, print them: {{ "{{ $labels.job }}" }}`)

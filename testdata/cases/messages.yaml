@@ -91,7 +91,7 @@
   message: |
     inlay.yaml:4: X x: spec.config
       the string is not a YAML or JSON document, and its key names no format
-      give format: toml, ini, properties, env or text, or use type: diff
+      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff
       it looks like base64, for which give encoding: base64
 - name: a number that YAML cannot hold
   input: *prometheus
@@ -115,7 +115,7 @@
   message: |
     inlay.yaml:4: ConfigMap monitoring/prometheus: data.motd
       the string is not a YAML or JSON document, and its key names no format
-      give format: toml, ini, properties, env or text, or use type: diff
+      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff
 - name: a list that would lose items
   input: *prometheus
   patches: |
@@ -124,6 +124,7 @@
     inlay.yaml:4: ConfigMap monitoring/prometheus: data.[prometheus.yml].scrape_configs
       this list has no key, so the patch would replace it and drop 2 of its 2 items
       to merge it item by item, give its key in mergeKeys; job_name tells its items apart
+      options.inferKeys finds the key from a CRD, in a pod template, or where the items have names
       to replace it on purpose, add the item {$patch: replace} or use type: merge
 - name: an item that fits two
   input: *prometheus
@@ -224,6 +225,7 @@
     inlay.yaml:5: ConfigMap monitoring/prometheus: data
       there is no key new
       the keys are: [broken.json], [prometheus.yml], motd
+      if it is to be made, set options.create
 - name: a value that the format cannot hold is the fault of its entry
   input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: prometheus, namespace: monitoring, labels: {app: p}}\ndata:\n  prometheus.yml: |\n    scrape_configs:\n    - {job_name: apiserver, port: 1}\n    - {job_name: node, port: 1}\n  broken.json: '{}'\n  motd: hello\n"
   patches: |
@@ -300,8 +302,7 @@
     - {target: {name: db}, into: "data.[my.cnf].mysqld", patch: "a: 1"}
   message: |
     inlay.yaml:4: ConfigMap monitoring/prometheus
-      there is no key spec***
-      the keys are: metadata, apiVersion, kind, data
+      there is no key ***
       set creates only the last key of a selector; options.create makes the others too
     inlay.yaml:5: Secret db: stringData.[my.cnf]
       there is no key mysqld
@@ -344,7 +345,7 @@
   message: |
     inlay.yaml:4
       in the patch: the template calls env at its line 1, and there is no such function
-      a parameter starts with a dot, as in .env
+      the functions are Go's own and: b64dec, b64enc, contains, default, field, hasPrefix, hasSuffix, int, join, lookup, lower, quote, replace, required, sha256sum, splitList, toJson, toYaml, trim, trimPrefix, trimSuffix, trunc, upper
     inlay.yaml:5
       in the patch: the template does not parse at its line 1: undefined variable "$labels"
       to keep braces as text, print them: {{ "{{ $labels.job }}" }}

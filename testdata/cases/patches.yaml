@@ -18,12 +18,18 @@
   text: "a: 1\n"
   entry: |
     patch: '[{"op": "test", "path": "/b", "value": null}]'
-  error: []
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[app.yaml]
+      operation 1 (test /b): there is no key b
+      the keys are: a
 - name: a pointer needs its leading slash
   text: "a: {b: 1}\n"
   entry: |
     patch: '[{"op": "add", "path": "a/c", "value": 2}]'
-  error: [a/c]
+  message: |
+    inlay.yaml:4
+      operation 1 of the patch: the path a/c does not start with a slash
+      write /a/c
 - name: merge patch keeps a null inside a list
   key: app.json
   text: '{"a": 1}'

@@ -61,7 +61,11 @@
   entry: |
     template: true
     patch: 'a: {{ .brnach }}'
-  error: [brnach]
+  message: |
+    inlay.yaml:5: ConfigMap app
+      the template uses the parameter .brnach, which is not set
+      did you mean branch?
+      set it in params or with --param, or give it a default
 - name: values from the target and from another resource
   input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: env}\ndata:\n  app.json: '{\"host\": \"db.prod\"}'\n---\napiVersion: v1\nkind: Service\nmetadata: {name: db}\nspec:\n  externalName: old\n"
   patches: |

@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/manifest"
+)
+
+// Item is one document of the input, which is read only if the run needs it.
+// Both functions are called from several goroutines, and perhaps more than once.
+type Item struct {
+	// Texts yields what the prefilter searches: the item's source, or each of its scalars.
+	Texts iter.Seq[string]
+	// Part returns the item's source.
+	Part func() (manifest.Part, error)
+}
+
+func itemOf(part *manifest.Part) Item {
+	return Item{
+		Texts: func(yield func(string) bool) { yield(part.Text) },
+		Part:  func() (manifest.Part, error) { return *part, nil },
+	}
+}
+
+// input is one document: an item, or else resources that are parsed already.
+type input struct {
+	Item
+	resources []*tree.Node
+}
+
+func (in input) isParsed() bool { return in.Part == nil }
+
+// open returns the input's resources, and their document if it has one. Only the
+// top-level keys within reach need to be there.
+func (in input) open(within reach) ([]*tree.Node, *manifest.Document, error) {
+	if in.isParsed() {
+		return in.resources, nil, nil
+	}
+	part, err := in.Part()
+	if err != nil {
+		return nil, nil, err
+	}
+	var doc *manifest.Document
+	if !within.all {
+		doc, err = part.OpenOnly(withStores(within.keys))
+	}
+	// The error for a key that is missing lists all the keys that are there.
+	lacks := func(key string) bool { return doc.Root().Get(key) == nil }
+	if within.all || err == nil && doc.IsPartial() && slices.ContainsFunc(within.keys, lacks) {
+		doc, err = part.Open()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return doc.Resources, doc, nil
+}
+
+// Apply patches resources that are parsed already. The error is a problem.List.
+func (e *Engine) Apply(resources []*tree.Node, options Options) (*Outcome, error) {
+	inputs := make([]input, len(resources))
+	for i := range resources {
+		inputs[i].resources = resources[i : i+1]
+	}
+	outcome, results, err := e.execute(inputs, options)
+	if err != nil {
+		return nil, err
+	}
+	outcome.Resources = make([]*tree.Node, len(resources))
+	for i, result := range results {
+		outcome.Resources[i] = result.resources[0]
+	}
+	return outcome, nil
+}
+
+// PatchItems patches documents that become text only on demand. The error is a problem.List.
+func (e *Engine) PatchItems(items []Item, options Options) (*Outcome, error) {
+	inputs := make([]input, len(items))
+	for i, item := range items {
+		inputs[i].Item = item
+	}
+	outcome, results, err := e.execute(inputs, options)
+	if err != nil {
+		return nil, err
+	}
+	outcome.Texts = map[int]string{}
+	for i, result := range results {
+		if result.isChanged {
+			outcome.Texts[i] = result.text
+		}
+	}
+	return outcome, nil
+}
+
+// PatchFiles patches files, and changes nothing else in them.
+func (e *Engine) PatchFiles(files []manifest.File, options Options) (*Outcome, error) {
+	outputs := make([]manifest.Output, len(files))
+	var inputs []input
+	var texts []*string // where the new text of each input goes
+	for i, file := range files {
+		parts, err := manifest.Split(file)
+		if err != nil {
+			return nil, err
+		}
+		outputs[i] = manifest.Output{File: file, Parts: parts, Texts: make([]string, len(parts))}
+		isPatch := file.Name != manifest.Stdin && e.IsPatchFile(file.Name)
+		for j := range parts {
+			outputs[i].Texts[j] = parts[j].Text
+			if !isPatch {
+				inputs = append(inputs, input{Item: itemOf(&parts[j])})
+				texts = append(texts, &outputs[i].Texts[j])
+			}
+		}
+	}
+	outcome, results, err := e.execute(inputs, options)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range results {
+		if result.isChanged {
+			*texts[i] = result.text
+		}
+	}
+	outcome.Files = outputs
+	return outcome, nil
+}
+
+// Patch is PatchFiles for a caller that wants only the files.
+func (e *Engine) Patch(files []manifest.File) ([]manifest.Output, error) {
+	outcome, err := e.PatchFiles(files, Options{})
+	if err != nil {
+		return nil, err
+	}
+	return outcome.Files, nil
+}

@@ -1,0 +1,54 @@
+package selector
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+// CheckStillParses returns an error if an edit of a string's text, which what
+// names, breaks a document that parsed before. Given is the entry's format.
+func CheckStillParses(what, key string, given embedded.Format, before, after string) error {
+	named := embedded.FormatFor(key, before)
+	format := cmp.Or(given, named)
+	if given == embedded.Text && isAlwaysChecked(named) {
+		format = named
+	}
+	if format == embedded.Text || format == "" && !strings.ContainsAny(before, ":{[-") {
+		return nil
+	}
+	doc, err := embedded.Open(before, embedded.Options{Format: format, Name: key})
+	if err != nil || format == "" && !looksMeant(doc, before) {
+		return nil
+	}
+	if _, err = embedded.Open(after, embedded.Options{Format: doc.Format(), Name: key}); err == nil {
+		return nil
+	}
+	failure := *problem.From(err)
+	failure.Cause = problem.Textf("%s breaks the document, which is then %s", problem.Fixed(what), failure.Cause)
+	if isAlwaysChecked(named) {
+		return &failure
+	}
+	return failure.Hint("if the string is only text, give format: text")
+}
+
+// isAlwaysChecked reports whether a file in the format that its key names must
+// parse even after an edit with format: text. For the data formats, that is the
+// way to turn a file into a template for another tool.
+func isAlwaysChecked(named embedded.Format) bool {
+	return !slices.Contains([]embedded.Format{"", embedded.YAML, embedded.JSON, embedded.TOML, embedded.INI, embedded.Properties, embedded.Env}, named)
+}
+
+// looksMeant reports whether a text whose format was detected is a document. A
+// query such as {job="api"} is a YAML mapping only by chance, of keys without values.
+func looksMeant(doc *embedded.Document, text string) bool {
+	root := doc.Root()
+	if doc.Format() == embedded.YAML && root.Kind() == tree.Mapping && strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return slices.ContainsFunc(root.Children(), func(c tree.Child) bool { return c.Value.Text() != "" || c.Value.Len() > 0 })
+	}
+	return doc.Documents() > 0
+}
