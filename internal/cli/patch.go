@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/manifest"
 )
 
@@ -33,14 +35,15 @@ changed after it was read is not overwritten.`,
 			if inPlace {
 				defer lock(cmd, paths)()
 			}
-			_, outputs, err := flags.run(cmd, paths)
-			switch {
-			case err != nil:
+			outcome, err := flags.patchFiles(cmd, paths, engine.Options{InPlace: inPlace})
+			if err != nil {
 				return err
-			case inPlace:
-				return manifest.WriteInPlace(outputs)
 			}
-			return manifest.Print(cmd.OutOrStdout(), outputs)
+			hosts.Warn(outcome.Warnings)
+			if inPlace {
+				return manifest.WriteInPlace(outcome.Files)
+			}
+			return manifest.Print(cmd.OutOrStdout(), outcome.Files)
 		},
 	}
 	flags.add(cmd)

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
+
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // Some hosts throw away what their plugin writes to stderr. Helm 4 always does.
@@ -23,8 +26,14 @@ func Errors() io.Writer {
 	return os.Stderr
 }
 
-// Warnings returns where to print a warning of a run that succeeds.
-func Warnings() io.Writer {
+// Warn prints the warnings of a run that succeeds.
+func Warn(warnings problem.List) {
+	for _, warning := range warnings {
+		fmt.Fprintln(forWarnings(), "warning:", warning)
+	}
+}
+
+func forWarnings() io.Writer {
 	_, isKustomizePlugin := os.LookupEnv("KUSTOMIZE_PLUGIN_CONFIG_ROOT")
 	if isHelmPlugin() || isKustomizePlugin || parentIsHelm() {
 		return relay{outputFollows: true}

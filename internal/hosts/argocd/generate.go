@@ -27,11 +27,11 @@ func (a *Application) Generate(to io.Writer, e *engine.Engine) error {
 	if err != nil {
 		return err
 	}
-	outputs, err := e.Patch(files)
+	outcome, err := e.PatchFiles(files, engine.Options{})
 	if err != nil {
 		return err
 	}
-	for _, output := range outputs {
+	for _, output := range outcome.Files {
 		for i, part := range output.Parts {
 			part.Text = output.Texts[i]
 			if output.Texts[i], err = forStream(part); err != nil {
@@ -39,7 +39,8 @@ func (a *Application) Generate(to io.Writer, e *engine.Engine) error {
 			}
 		}
 	}
-	return manifest.Print(to, outputs)
+	hosts.Warn(outcome.Warnings)
+	return manifest.Print(to, outcome.Files)
 }
 
 func isFile(path string) bool {
