@@ -64,8 +64,17 @@ func TestInlayDoesNotGetKustomizesOpenAPI(t *testing.T) {
 	for more, want := range map[string]string{
 		"":                                  `[{"name": "low"}]`,
 		"  mergeKeys: {spec.locks: name}\n": `[{"name": "top"},{"name": "low"}]`,
+		"  options: {inferKeys: true}\n":    `[{"name": "top"},{"name": "low"}]`,
 	} {
 		s.write("inlay.yaml", execConfig+patches+more)
 		equal(t, builtField(s, input+withTransformer, "spec.locks"), want)
 	}
+}
+
+// kustomize reads Inlay's output as YAML 1.2, where a bare no is a string.
+func TestTypesSurviveKustomize(t *testing.T) {
+	s := newShell(t, "kustomize")
+	s.write("input.yaml", "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\n")
+	s.write("inlay.yaml", execConfig+"patches:\n"+entry("{kind: Pod}", "spec: {hostPID: no, hostname: no, nodeSelector: {on: yes}}"))
+	equal(t, builtField(s, "resources: [input.yaml]\n"+withTransformer, "spec"), `{"hostPID": false,"hostname": "no","nodeSelector": {"on": "yes"}}`)
 }

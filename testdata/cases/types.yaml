@@ -247,6 +247,30 @@
       containers:
       - name: app
         args: ["80", "off"]
+- name: a patch's word in a manifest inside a string
+  text: *embedded
+  entry: "patch: '{metadata: {labels: {on: yes}}, spec: {containers: [{name: app, args: [off]}]}}'"
+  want: |
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: a, labels: {"on": "yes"}}
+    spec:
+      containers:
+      - name: app
+        args: ["off"]
+- name: a patch's number in a manifest inside a string
+  text: *embedded
+  entry: "patch: 'spec: {containers: [{name: app, image: 1.10}]}'"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[app.yaml].spec.containers.0.image
+      the patch puts a number here, where the API server takes only a string
+      put quotes around the value
+- name: a pod spec inside a string has the built-in keys, if they are inferred
+  text: "pod:\n  containers:\n  - name: app\n    ports: [{containerPort: 80}, {containerPort: 81}]\n"
+  entry: |
+    options: {inferKeys: true}
+    patch: 'pod: {containers: [{name: app, ports: [{containerPort: 81, name: admin}]}]}'
+  want: "pod:\n  containers:\n  - name: app\n    ports: [{containerPort: 80}, {containerPort: 81, name: admin}]\n"
 - name: other documents have no types
   text: "args: [one, two]\n"
   entry: "patch: '{args: [80, off], on: 1}'"
