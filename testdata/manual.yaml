@@ -59,3 +59,47 @@ data:
     .:53 {
         ready
     }
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: gateway}
+data:
+  nginx.conf: |
+    http {
+      gzip off;
+      server {
+        listen 8080;
+        location / { root /www; }
+        location /api {
+          proxy_set_header Host $host;
+          proxy_pass http://api;
+        }
+      }
+    }
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: mysql}
+data:
+  my.cnf: |
+    [mysqld]
+    plugin-load-add=auth.so
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: logging}
+data:
+  logback.xml: |
+    <configuration>
+      <logger name="shop" level="INFO"/>
+      <root level="WARN"/>
+    </configuration>
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: vault}
+data:
+  config.hcl: |
+    listener "tcp" {
+      address = "[::]:8200"
+    }

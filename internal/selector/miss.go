@@ -101,7 +101,7 @@ func nowhere(p *Place, s *step) *problem.Error {
 	}
 	collect(p.node)
 	if ranked, near := problem.Nearest(s.text, keys); near && s.kind == keyStep {
-		err = err.Hint("did you mean %s?", problem.Key(ranked[0]))
+		err = err.Hint("%s", problem.Either("did you mean "+problem.Key(ranked[0])+"?", "")) // Deep in a Secret, a key can be a value.
 	} else if !p.InString() {
 		err = err.Hint("** opens no string, so name the string before it, as in data.[app.json].**")
 	}
@@ -243,11 +243,9 @@ func (f *filter) explainField(err *problem.Error, tested []*Place) *problem.Erro
 	if f.self {
 		return err.Hint("it has no such field").Hint("%s", problem.KeyChoices(f.field[0].text, problem.Key, mappings...))
 	}
-	var keys []string
-	for _, mapping := range mappings {
-		keys = append(keys, mapping.Keys()...)
-	}
-	return err.Hint("no item has that field at all").Hint("%s", problem.Choices(f.field[0].text, keys, "their keys are", problem.Key))
+	choices := problem.KeyChoices(f.field[0].text, problem.Key, mappings...)
+	theirs := func(secrecy tree.Secrecy) string { return strings.Replace(choices.Words(secrecy), "the keys", "their keys", 1) }
+	return err.Hint("no item has that field at all").Hint("%s", problem.Either(theirs(tree.Public), theirs(tree.SecretValues)))
 }
 
 // deeper suggests a filter that looks into the list or mapping which the field finds.
