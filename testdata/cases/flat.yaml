@@ -17,11 +17,23 @@
   entry: "patch: '[{op: copy, from: /A, path: /B}, {op: copy, from: /A, path: /C}]'"
   want: "A=\"${HOME}/x y\"\nB=\"${HOME}/x y\"\nC=\"${HOME}/x y\"\n"
 
+- name: every copy of an env key is removed
+  key: app.env
+  text: "A=1\nB=2\nexport A=3\n"
+  entry: "patch: 'A: null'"
+  want: "B=2\n"
+
 - name: a new property goes last in the first document
   key: application.properties
   text: "a=1\n!---\nb=2\n#---\nc=3\n"
   entry: "patch: '{b: null, z: 9}'"
   want: "a=1\nz=9\n!---\n#---\nc=3\n"
+
+- name: a property is removed from every document
+  key: application.properties
+  text: "a=1\nb=1\n#---\nc=2\na=2\n"
+  entry: "patch: 'a: null'"
+  want: "b=1\n#---\nc=2\n"
 
 - name: a removal that would join two of Spring's documents
   key: application.properties
