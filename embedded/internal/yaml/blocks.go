@@ -12,7 +12,7 @@ import (
 // new value needs another.
 func (w *writer) spliceBlock(n *node, want string) bool {
 	start, end := splice.NextLine(w.text, n.body), splice.NextLine(w.text, n.end)
-	if !isPrintable(want) || strings.ContainsAny(w.text[n.body:end], "\u0085\u2028\u2029") {
+	if !isPrintable(want) || hasUnicodeBreak(w.text[n.body:end]) {
 		return false
 	}
 	old, t := w.text[start:end], w.tailOf(n)

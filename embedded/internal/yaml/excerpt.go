@@ -35,7 +35,10 @@ func ReadExcerpt(text string, keys []string, linesBefore int) *Excerpt {
 	doc.offset = len(text) - len(doc.text)
 	e := &Excerpt{text: text, keys: keys, doc: doc}
 	wanted := e.divide()
-	if len(wanted) == 0 || len(e.skipped) == 0 || hasOddBreaks(doc.text) {
+	if len(wanted) == 0 || len(e.skipped) == 0 {
+		return nil
+	}
+	if hasLoneReturn(doc.text) || hasUnicodeBreak(doc.text) || strings.Contains(doc.text, splice.BOM) {
 		return nil
 	}
 	root := &node{form: block}
@@ -111,12 +114,6 @@ func plainKeyAt(text string, pos int) string {
 		return ""
 	}
 	return text[pos:end]
-}
-
-// hasOddBreaks reports whether text has a line break but LF and CRLF, or a byte order mark.
-func hasOddBreaks(text string) bool {
-	return hasLoneReturn(text) || strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") ||
-		strings.Contains(text, "\u2029") || strings.Contains(text, splice.BOM)
 }
 
 // Root returns a mapping of the entries that were parsed.

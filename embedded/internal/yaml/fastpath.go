@@ -2,7 +2,6 @@ package yaml
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -48,34 +47,11 @@ const fastPathDepth = 64
 // starts. It reports false if it gives up.
 func takeFastPath(text string, start, line int, to listener) bool {
 	pos := start + ContentStart(text[start:])
-	if hasDirective(text[start:]) || !splice.StartsLine(text, pos) || !isPlainText(text[start:]) {
+	if hasDirective(text[start:]) || !splice.StartsLine(text, pos) || !isPrintableWithoutTabs(text[start:]) {
 		return false
 	}
 	f := fastPath{text: text, pos: pos, line: line + strings.Count(text[start:pos], "\n"), lineStart: splice.LineStart(text, pos), to: to}
 	return pos < len(text) && f.block(0) && f.pos == len(text)
-}
-
-var isPlainASCII = func() (table [256]bool) {
-	for c := ' '; c <= '~'; c++ {
-		table[c] = true
-	}
-	table['\n'] = true
-	return table
-}()
-
-// isPlainText reports whether text has no tab, and no line break but the line feed.
-func isPlainText(text string) bool {
-	for pos := 0; pos < len(text); pos++ {
-		if isPlainASCII[text[pos]] {
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[pos:])
-		if needsEscape(r) {
-			return false
-		}
-		pos += size - 1
-	}
-	return true
 }
 
 func (f *fastPath) at(pos int) byte {

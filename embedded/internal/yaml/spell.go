@@ -132,8 +132,35 @@ func needsEscape(r rune) bool {
 
 // isPrintable reports whether text can be written without escapes.
 func isPrintable(text string) bool {
-	return utf8.ValidString(text) &&
-		!strings.ContainsFunc(text, func(r rune) bool { return needsEscape(r) && r != '\n' && r != '\t' })
+	for part := range strings.SplitSeq(text, "\t") {
+		if !isPrintableWithoutTabs(part) {
+			return false
+		}
+	}
+	return true
+}
+
+var isPrintableASCII = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = true
+	}
+	table['\n'] = true
+	return table
+}()
+
+// isPrintableWithoutTabs also means that the only line break is the line feed.
+func isPrintableWithoutTabs(text string) bool {
+	for pos := 0; pos < len(text); pos++ {
+		if isPrintableASCII[text[pos]] {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[pos:])
+		if size == 1 || needsEscape(r) {
+			return false
+		}
+		pos += size - 1
+	}
+	return true
 }
 
 // suitsLiteral reports whether a new text is best written as a | block, and

@@ -65,6 +65,11 @@ func hasLoneReturn(text string) bool {
 	return returns > 0 && returns != strings.Count(text, "\r\n")
 }
 
+// hasUnicodeBreak reports whether text has NEL, LS or PS.
+func hasUnicodeBreak(text string) bool {
+	return strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")
+}
+
 func isMarker(line, marker string) bool {
 	return strings.HasPrefix(line, marker) && endsToken(line, len(marker))
 }

@@ -134,7 +134,8 @@ func (s *Stream) Holds(text string, want *tree.Node) bool {
 	if len(s.docs) != 1 || s.options.placeholders() && len(findPlaceholders(text)) > 0 {
 		return false
 	}
-	return takeFastPath(text, 0, 1, &matcher{next: want})
+	// Offsets do not matter here, and YAML reads every CRLF as a line feed.
+	return takeFastPath(strings.ReplaceAll(text, "\r\n", "\n"), 0, 1, &matcher{next: want})
 }
 
 // isPlainComments reports whether a document with no content is sure to parse.

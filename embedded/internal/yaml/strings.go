@@ -31,7 +31,7 @@ func (w *writer) spliceString(n *node, want string) bool {
 
 func (w *writer) spliceQuoted(n *node, want string, escapes func(source, value string) []splice.Escape, encode func(string) string) bool {
 	quote, source := w.text[n.body:n.body+1], w.text[n.body+1:n.end-1]
-	if strings.ContainsAny(source, "\u0085\u2028\u2029") {
+	if hasUnicodeBreak(source) {
 		return false
 	}
 	quoted := splice.Quoted{Source: source, Value: n.value.Text(), Escapes: escapes(source, n.value.Text())}
