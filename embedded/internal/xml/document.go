@@ -49,8 +49,8 @@ type element struct {
 	children   []*element
 	// runs are the stretches of text between tags and comments.
 	runs []run
-	// commented means that a comment or a processing instruction is in the content.
-	commented bool
+	// comments are those among the runs, and include processing instructions.
+	comments []span
 
 	parent *element
 	// index is the element's place among its parent's children.
@@ -77,6 +77,8 @@ type run struct {
 }
 
 func (e *element) selfClosing() bool { return e.content.Start == e.End }
+
+func (e *element) commented() bool { return len(e.comments) > 0 }
 
 // isMixed reports whether the element has both text and child elements.
 func (e *element) isMixed() bool { return e.text != nil && len(e.children) > 0 }

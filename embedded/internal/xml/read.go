@@ -69,10 +69,10 @@ func (r *reader) tokens() error {
 		case xml.CharData:
 			err = r.characters(at)
 		case xml.Comment:
-			r.open.commented = true
+			r.open.comments = append(r.open.comments, at)
 			r.text.Comments = append(r.text.Comments, at)
 		case xml.ProcInst:
-			r.open.commented = true
+			r.open.comments = append(r.open.comments, at)
 			r.instruction(at)
 		case xml.Directive:
 			err = r.doctype(at)
@@ -231,7 +231,7 @@ func (r *reader) buildChildren(e *element) []tree.Child {
 // so that it stays the same when elements come and go with their lines.
 func (r *reader) visibleText(e *element) string {
 	switch {
-	case r.onlyWhiteSpace(e) && (len(e.children) > 0 || e.commented || r.text.Multiline(e.content)):
+	case r.onlyWhiteSpace(e) && (len(e.children) > 0 || e.commented() || r.text.Multiline(e.content)):
 		return ""
 	case len(e.children) > 0:
 		words := strings.FieldsFunc(r.textOf(e), func(c rune) bool { return strings.ContainsRune(whiteSpace, c) })

@@ -134,6 +134,12 @@ func (s *survey) rowsOf(e *element) []siblings.Row {
 			spans[i] = child.span
 		}
 		s.rows[e] = s.text.Rows(e.content.Start, spans)
+		for i, row := range s.rows[e] {
+			if e.isMixed() && !row.OwnLines() {
+				// The blanks beside it belong to the text, so no edit copies or removes them.
+				s.rows[e][i] = siblings.Row{Span: row.Span, Top: row.Start, Bottom: row.End}
+			}
+		}
 	}
 	return s.rows[e]
 }

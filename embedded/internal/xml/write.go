@@ -141,7 +141,8 @@ func (w *writer) element(e *element, want *tree.Node) error {
 	case len(e.children) > 0 && p.text == nil && w.staysLayout(e):
 		return w.children(e, nil)
 	case len(e.children) > 0:
-		w.Replace(e.content, w.encoderFor(0, p.text).content(p.plain, false))
+		comments := w.looseComments(e)
+		w.Replace(e.content, comments+w.encoderFor(0, p.text).content(p.plain, comments != ""))
 	case len(p.elements) > 0:
 		return w.firstChildren(e, p.elements)
 	case e.text.Text() != p.plain:
@@ -157,7 +158,22 @@ func newMixedText() error {
 // staysLayout reports whether what surrounds an element's children reads as no text without them.
 func (w *writer) staysLayout(e *element) bool {
 	breaksLine := func(r run) bool { return w.Multiline(r.span) }
-	return w.onlyWhiteSpace(e) && (e.commented || slices.ContainsFunc(e.runs, breaksLine))
+	return w.onlyWhiteSpace(e) && (e.commented() || slices.ContainsFunc(e.runs, breaksLine))
+}
+
+// looseComments returns the comments in an element that none of its children owns.
+func (w *writer) looseComments(e *element) string {
+	var loose strings.Builder
+	rows := w.rowsOf(e)
+	for _, comment := range e.comments {
+		for len(rows) > 0 && rows[0].Bottom <= comment.Start {
+			rows = rows[1:]
+		}
+		if len(rows) == 0 || !rows[0].OwnLines() || comment.Start < rows[0].Top {
+			loose.WriteString(w.Source(comment))
+		}
+	}
+	return siblings.WithLineFeeds(loose.String())
 }
 
 // setText changes the text of an element that has no children. Comments and
@@ -167,7 +183,7 @@ func (w *writer) setText(e *element, text string, enc encoder) {
 	target := slices.IndexFunc(e.runs, func(r run) bool { return !isBlank(w.Source(r.span)) })
 	if target < 0 || isBlank(text) && !e.runs[target].cdata {
 		w.removeRuns(e.runs)
-		w.appendContent(e, enc.content(text, e.commented))
+		w.appendContent(e, enc.content(text, e.commented()))
 		return
 	}
 	first := 0
@@ -264,8 +280,8 @@ func (w *writer) children(e *element, elements []tree.Child) error {
 		return mixedText()
 	}
 	for _, i := range gone {
-		if row := rows()[i]; e.isMixed() && (len(elements) == 0 || !row.OwnLines()) {
-			w.Replace(row.Span, "") // The white space around it is a part of the text.
+		if row := rows()[i]; e.isMixed() && len(elements) == 0 {
+			w.Replace(row.Span, "") // All white space is about to become a part of the text.
 		} else {
 			w.Remove(row)
 		}
@@ -305,7 +321,8 @@ func (w *writer) addLast(e *element, name tree.Child) error {
 		if err != nil {
 			return siblings.UnderItem(err, name.Value, i)
 		}
-		entry.Spaced = row.Spaced
+		// A blank line above a long element says nothing about a short one.
+		entry.Spaced = row.Spaced && (strings.Contains(entry.Text, "\n") || !w.Multiline(last.span))
 		w.AddAfter(row, entry)
 	}
 	return nil

@@ -71,7 +71,8 @@ func HasLoneReturn(text string) bool {
 // CheckLaws edits a text at random, and returns the results for a judge. It fails if
 //   - an edit gives an error that is no declared refusal,
 //   - a value that is changed and changed back leaves other bytes,
-//   - an entry that is added and removed leaves more than white space, or
+//   - an entry that is added and removed leaves more than white space, or more
+//     than an empty line the second time, or
 //   - a removal adds a byte.
 func (f Format) CheckLaws(tb testing.TB, text string, seed uint64) (results []string) {
 	tb.Helper()
@@ -118,12 +119,15 @@ func (f Format) checkReplacing(tb testing.TB, text string, path []int) []string 
 func (f Format) checkAdding(tb testing.TB, text string, path []int) []string {
 	tb.Helper()
 	const key = "added_by_test"
+	isEntry := func(key string) bool { return !strings.HasPrefix(key, "@") && key != "#text" }
+	hasSibling := false
 	set := func(text string, value *tree.Node) (string, bool) {
 		return f.try(tb, text, func(root *tree.Node) *tree.Node {
 			return at(root, path, func(n *tree.Node) *tree.Node {
 				if n.Kind() != tree.Mapping {
 					return n
 				}
+				hasSibling = hasSibling || value != nil && slices.ContainsFunc(n.Keys(), isEntry)
 				return n.Set(key, value)
 			})
 		})
@@ -136,13 +140,21 @@ func (f Format) checkAdding(tb testing.TB, text string, path []int) []string {
 	if !ok {
 		return nil
 	}
-	// An element such as <a/> has got an end tag, and a last item may have got a comma.
+	// The first round may have spread a line out or given a last item a comma, and
+	// without a sibling the parent itself may have changed, as from <a/> to <a></a>.
 	bare := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", ",", "")
-	if bare.Replace(undone) != bare.Replace(text) && strings.Count(undone, "/>") == strings.Count(text, "/>") && !strings.Contains(text, "<![") &&
-		strings.Count(undone, "&") == strings.Count(text, "&") {
+	if hasSibling && bare.Replace(undone) != bare.Replace(text) {
 		tb.Fatalf("adding and removing turned %q into %q", text, undone)
 	}
+	again, _ := set(undone, tree.NewString("QQ"))
+	if undoneAgain, ok := set(again, nil); ok && !slices.Equal(filledLines(undoneAgain), filledLines(undone)) {
+		tb.Fatalf("adding and removing once more turned %q into %q", undone, undoneAgain)
+	}
 	return []string{added, undone}
+}
+
+func filledLines(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return c == '\r' || c == '\n' })
 }
 
 func (f Format) checkRemoving(tb testing.TB, text string, path []int) []string {
