@@ -41,6 +41,8 @@ type frame struct {
 	// isBody means that the frame holds attributes and blocks. Then inEntry means
 	// that one of them has begun on this line, and inValue that its = has come.
 	isBody, inEntry, inValue bool
+	// hasLines means that a line of the body has ended.
+	hasLines bool
 	// operators counts those of the current value that the library recurses on.
 	operators int
 }
@@ -126,6 +128,7 @@ func (b *blanker) lineBreak(pos int) {
 	case b.alloy && strings.IndexByte("=+-*/%<>!&|.", b.previous) >= 0:
 		b.blanked[pos] = ' ' // In Alloy a line goes on after an operator.
 	case top.isBody:
+		top.hasLines = true
 		top.inEntry = false
 		top.inValue = false
 	}
@@ -164,7 +167,7 @@ func (b *blanker) token(pos int, startsEntry bool) (int, error) {
 		b.endValue()
 	case c == '^' && b.alloy:
 		b.blanked[pos] = '*'
-	case c == '?' || c == '!' || c == '-':
+	case c == '?', (c == '!' || c == '-') && (b.previous == '!' || b.previous == '-'):
 		b.countOperator()
 	}
 	return pos + 1, nil
@@ -231,7 +234,7 @@ func (b *blanker) closeBlock(block frame, pos int) error {
 	if isSpace(block.open+1) && isSpace(pos-1) {
 		b.blanked[block.open+1] = '\n'
 		b.blanked[pos-1] = '\n'
-	} else if block.inEntry && isSpace(block.open+1) && b.Multiline(span{Start: block.open, End: pos}) {
+	} else if block.inEntry && block.hasLines {
 		// The library would pass over this brace, and take all that follows as nested.
 		return b.fault(pos, problem.Fixed("the } of a block with several lines must start a line"))
 	}

@@ -20,6 +20,7 @@ var readings = []struct{ name, key, text, want string }{
 	{"heredocs", "", "a = <<E\r\n  x \\n\r\nE\r\nb = <<-E\n    y\n\n  $${z}\n  E", `{"a":"  x \\n\n","b":"  y\n\n${z}\n"}`},
 	{"Alloy within a heredoc", "", "a = <<E\nb.c {\n}\nE\nd = \"$${\"", `{"a":"b.c {\n}\n","d":"${"}`},
 	{"blocks within one line", "", `a { b { c = 1 } }`, `{"a":{"b":{"c":1}}}`},
+	{"a brace after a value of several lines", "", "a { b = {\n  c = 1\n}}", `{"a":{"b":{"c":1}}}`},
 	{"an attribute and a block of one name", "", "a = 1\na {}", `{"a":1,"a":{}}`},
 	{"Alloy by its key", "c.alloy", `a = "${1} $${ \x41\101"`, `{"a":"${1} $${ AA"}`},
 	{"Alloy by a dotted name", "", "a = \"${\"\nb.c.d \"e\" {}", `{"a":"${","b.c.d":{"@":"e"}}`},

@@ -40,12 +40,31 @@ func (w *writer) value(v *value, want *tree.Node, at layout) error {
 		w.Replace(v.span, text)
 		return err
 	}
+	if v.form == expression && editsSource(v.data.Text(), want) {
+		return problem.New("this is an expression, and a change to a part of it would turn it into a literal string").
+			Hint("replace the whole value, or use type: diff")
+	}
 	text, err := w.renderLiteral(want, at)
 	if alike {
 		text = w.respell(v.form, w.Source(v.span), want.Text(), text)
 	}
 	w.Replace(v.span, text)
 	return err
+}
+
+// editsSource reports whether a string was evidently made by editing an
+// expression's source: it was opened as a document, or it still has the
+// delimiters of a string with a template.
+func editsSource(source string, want *tree.Node) bool {
+	if want.IsDeferred() {
+		return true
+	}
+	text := want.Text()
+	if marker := heredocMarker(source); marker != "" {
+		return heredocMarker(text) == marker
+	}
+	isQuoted := func(text string) bool { return len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' }
+	return isQuoted(source) && isQuoted(text) && strings.Contains(text, "{")
 }
 
 // respell returns a string in the form of the old one, or else as it was rendered.
