@@ -35,6 +35,8 @@ type body struct {
 	// names is the mapping of the attributes and blocks, and members has the entries of each name.
 	names   *tree.Node
 	members [][]int
+	// doubled has the names that both an attribute and a block have, sorted.
+	doubled []string
 	// block is nil for the file.
 	block *entry
 }

@@ -30,7 +30,7 @@ func formatOf(name string) siblingstest.Format {
 		Refusals: []string{
 			"an HCL document cannot be", "an HCL block cannot be", "one of several HCL blocks cannot be", "a block's labels cannot be",
 			"only a block has labels", "the key is not a name that", "Alloy does not allow the label",
-			"a heredoc that holds a template cannot be moved", "only dotted block names tell Alloy from HCL", "the name stands",
+			"a heredoc that holds a template cannot be moved", "only dotted block names tell Alloy from HCL", "the name stands", "is there more than once",
 			"this is an expression, and a change to a part of it",
 		},
 	}

@@ -108,8 +108,13 @@ func (b *body) group(line int) {
 		}
 	}
 	names, members := lines.Group(entries)
+	seen := map[string]bool{}
 	for i, indexes := range members {
 		first := b.entries[indexes[0]]
+		if seen[first.name] {
+			b.doubled = append(b.doubled, first.name)
+		}
+		seen[first.name] = true
 		switch {
 		case first.body == nil:
 			names[i] = tree.Child{Key: first.name, Value: first.data}
@@ -119,6 +124,7 @@ func (b *body) group(line int) {
 	}
 	b.names = tree.New(tree.Spec{Kind: tree.Mapping, Line: line, Children: names})
 	b.members = members
+	slices.Sort(b.doubled)
 }
 
 func (r *reader) attribute(e *entry, parsed *hclsyntax.Attribute) error {

@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
@@ -185,9 +186,12 @@ func (w *writer) name(edit *bodyEdit, pair splice.Pair) error {
 	members := edit.members[pair.Old]
 	first := edit.entries[members[0]]
 	want := pair.Child.Value
+	_, doubled := slices.BinarySearch(edit.doubled, first.name)
 	switch {
 	case tree.Equal(old, want):
 		return nil
+	case doubled:
+		return problem.RepeatedKey(edit.names, first.name)
 	case first.body == nil:
 		return w.value(first.value, want, layout{indent: edit.rows[members[0]].Indent, inline: !edit.rows[members[0]].OwnLines()})
 	case !w.isBlock(first, pair.Child):

@@ -18,7 +18,7 @@ import (
 // Format is a format under test.
 type Format struct {
 	Read splice.Reader
-	// Refusals are the starts of the causes for which the writer may refuse an edit.
+	// Refusals are phrases from the causes for which the writer may refuse an edit.
 	Refusals []string
 	// Keys are keys that mean something in the format.
 	Keys []string
@@ -54,7 +54,7 @@ func (f Format) try(tb testing.TB, text string, change func(root *tree.Node) *tr
 	// A line break that readers disagree on is a refusal of all formats.
 	declared := strings.Contains(cause, "which only some readers take for a line break") && HasLoneReturn(text) ||
 		problem.From(err).Class == problem.Limit ||
-		slices.ContainsFunc(f.Refusals, func(start string) bool { return strings.HasPrefix(cause, start) })
+		slices.ContainsFunc(f.Refusals, func(phrase string) bool { return strings.Contains(cause, phrase) })
 	if !declared {
 		edits, _ := source.Edits(want)
 		written, _ := splice.Apply(text, edits)
