@@ -17,14 +17,16 @@ type insertion struct {
 
 // belowConditional returns the offset below the conditional that a statement
 // of a block stands in. It is 0 if there is none that ends between two statements.
-func belowConditional(s, block *statement) int {
+func (w *writer) belowConditional(s, block *statement) int {
 	c := s.outermostIn(block)
 	if c == nil {
 		return 0
 	}
 	statements := block.body.statements
 	next, _ := slices.BinarySearchFunc(statements, c.end, func(s *statement, pos int) int { return cmp.Compare(s.start, pos) })
-	if above := statements[next-1]; max(above.stop, above.bottom) > c.end {
+	above := statements[next-1]
+	wouldJoinSection := w.dialect.blocks == keywords && s.body == nil && above.body != nil
+	if max(above.stop, above.bottom) > c.end || wouldJoinSection {
 		return 0
 	}
 	return c.end
@@ -39,7 +41,7 @@ func (w *writer) placeForNewNames(block *statement) int {
 	}
 	last := block.body.statements[len(block.body.statements)-1]
 	if block != w.root {
-		return belowConditional(last, block)
+		return w.belowConditional(last, block)
 	}
 	if end := w.endOfText(); end > last.bottom {
 		return end

@@ -84,8 +84,9 @@ func (l laws) replace(at leaf) {
 	// A new value is spelled afresh, so it has none of PostgreSQL's needless escapes.
 	raw := l.doc.normalized.Text[at.valueStart:at.valueEnd]
 	isRespelled := l.doc.dialect == PostgreSQL && raw != pgSpell(at.value, raw[0] == '\'')
+	gainsBlank := l.doc.dialect == Fluentd && l.doc.normalized.Text[at.valueEnd] == '#'
 	undone, ok := changed.mayWrite(put(changed.doc.Root(), at.path, tree.NewString(at.value), false))
-	if ok && at.value != "" && at.nameEnd < at.valueStart && !isRespelled && undone != l.text {
+	if ok && at.value != "" && at.nameEnd < at.valueStart && !isRespelled && !gainsBlank && undone != l.text {
 		l.Fatalf("undoing a replacement turned %q into %q", l.text, undone)
 	}
 }
@@ -103,11 +104,12 @@ func (l laws) add(at leaf) {
 		l.Fatalf("adding to %q lost text: %q", l.text, added.text)
 	}
 	undone := added.mustWrite("undoing", put(added.doc.Root(), path, nil, false))
-	// Below the last comments of the file, or below a conditional, the new name comes to own comments.
-	last := l.doc.habits().parents[at.statement].body.statements
-	ownsComments := strings.Contains(l.text, "#") && (len(parent) == 0 || last[len(last)-1].within != nil)
+	siblings := l.doc.habits().parents[at.statement].body.statements
+	last := siblings[len(siblings)-1]
+	// The new name comes to own comments that no statement owned.
+	ownsComments := strings.Contains(l.text, "#") && (len(parent) == 0 || last.within != nil || !last.startsLine)
 	// In the middle of a line, a Corefile needs a line break.
-	needsBreak := l.doc.dialect == Corefile && !last[len(last)-1].endsLine
+	needsBreak := l.doc.dialect == Corefile && !last.endsLine
 	if !ownsComments && !needsBreak && undone.text != l.text {
 		l.Fatalf("adding and removing turned %q into %q", l.text, undone.text)
 	}
@@ -221,7 +223,7 @@ func checkLaws(t *testing.T, dialect *Dialect, text string, seed uint64) bool {
 	return true
 }
 
-// TestLaws edits the tables' texts, and texts that are made of their lines at random.
+// TestLaws edits the tables' texts, and texts that are made of their lines and damaged at random.
 func TestLaws(t *testing.T) {
 	for dialect, cases := range editCases {
 		t.Run(dialect.name, func(t *testing.T) {
@@ -240,7 +242,13 @@ func TestLaws(t *testing.T) {
 					extra := treetest.Pick(g, "\n", "# c\n", "      # d\n", treetest.Pick(g, other...), hostileText(g))
 					all = slices.Insert(all, g.IntN(len(all)+1), extra)
 				}
-				text := strings.Join(all, "")
+				runes := []rune(strings.Join(all, ""))
+				for range g.IntN(2) * g.IntN(4) {
+					at := g.IntN(len(runes))
+					runes = slices.Replace(runes, at, at+g.IntN(2), []rune(treetest.Pick(g, "", treetest.Pick(g, hostile...)))...)
+					runes = append(runes, '\n')
+				}
+				text := string(runes)
 				text = treetest.Pick(g, text, text, strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSuffix(text, "\n"))
 				if checkLaws(t, dialect, text, seed) {
 					read++

@@ -152,7 +152,7 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 		return token{}, &syntaxError{pos, "a { has no name before it"}
 	case corefileCloser.MatchString(word):
 		end := pos + len(word)
-		if !endsLine(s.text, end) && wordAt(s.text, splice.SkipBlanks(s.text, end)) != "}" {
+		if !endsLine(s.text, end) && !corefileCloser.MatchString(wordAt(s.text, splice.SkipBlanks(s.text, end))) {
 			return token{}, &syntaxError{pos, "text follows a } on its line"}
 		}
 		return token{role: closer, start: pos, end: end}, nil

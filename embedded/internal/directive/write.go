@@ -175,7 +175,7 @@ func (w *writer) body(block *statement, want *tree.Node, outer string) error {
 	// What is added for good must not land in a conditional, and goes below it.
 	var below []insertion
 	for i, s := range statements {
-		if pos := belowConditional(s, block); changes[i].endsName && pos > 0 {
+		if pos := w.belowConditional(s, block); changes[i].endsName && pos > 0 {
 			below = append(below, insertion{pos, s, changes[i].after})
 			changes[i].after = nil
 		}
@@ -255,6 +255,10 @@ func (w *writer) updateHeader(s *statement, want item, in *layout, atRoot bool) 
 		}
 	}
 	changed := want.name + separator + raw
+	// Fluentd takes a # for a comment directly after a quote, and not after a word.
+	if w.dialect == Fluentd && value != s.value && w.text[s.valueEnd] == '#' {
+		changed += " "
+	}
 	// What follows the value stays, and is checked with it: a comment may come to read as a value.
 	end := s.end
 	if endsLine(w.text, end) {
