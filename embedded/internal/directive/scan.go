@@ -113,9 +113,10 @@ func (t *token) extend(start, end int) {
 }
 
 // finish gives a token its role, and its value as written. The line breaks in
-// it do not depend on the file's.
+// its name and value do not depend on the file's.
 func (s *scanner) finish(t token, r role) token {
 	t.role = r
+	t.name = strings.ReplaceAll(t.name, "\r\n", "\n")
 	t.value = strings.ReplaceAll(s.text[t.valueStart:t.valueEnd], "\r\n", "\n")
 	return t
 }

@@ -254,7 +254,11 @@ func (w *writer) updateHeader(s *statement, want item, in *layout, atRoot bool) 
 			separator = " "
 		}
 	}
-	changed := want.name + separator + raw
+	name := w.text[s.nameStart:s.nameEnd]
+	if want.name != s.name {
+		name = want.name
+	}
+	changed := name + separator + raw
 	// Fluentd takes a # for a comment directly after a quote, and not after a word.
 	if w.dialect == Fluentd && value != s.value && w.text[s.valueEnd] == '#' {
 		changed += " "
