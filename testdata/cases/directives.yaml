@@ -1,0 +1,335 @@
+# The formats of directives and blocks, through selectors and patches.
+- name: an nginx location by its path
+  key: nginx.conf
+  text: &nginx |
+    http {
+      gzip   off;  # for now
+      server {
+        listen 8080;
+        location / { root /www; }
+        location /api {
+          proxy_set_header Host $host;
+          proxy_pass http://api;
+        }
+      }
+    }
+  entry: |
+    set:
+      http.gzip: "on"
+      http.server.[listen=8080].location.[@=/api].proxy_read_timeout: 60s
+  want: |
+    http {
+      gzip   on;  # for now
+      server {
+        listen 8080;
+        location / { root /www; }
+        location /api {
+          proxy_set_header Host $host;
+          proxy_pass http://api;
+          proxy_read_timeout 60s;
+        }
+      }
+    }
+- name: a second header and a third location
+  key: nginx.conf
+  text: *nginx
+  below: http.server
+  entry: |
+    mergeKeys: {location: "@", location.*.proxy_set_header: .}
+    patch: |
+      location:
+      - {"@": /api, proxy_set_header: [X-Team shop]}
+      - {"@": /health, return: "200"}
+  want: |
+    http {
+      gzip   off;  # for now
+      server {
+        listen 8080;
+        location / { root /www; }
+        location /api {
+          proxy_set_header Host $host;
+          proxy_set_header X-Team shop;
+          proxy_pass http://api;
+        }
+        location /health {
+          return 200;
+        }
+      }
+    }
+- name: a value cannot break out of nginx
+  key: nginx.conf
+  text: *nginx
+  entry: "set: {http.gzip: 'on; autoindex on'}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[nginx.conf].http.gzip
+      the value "on; autoindex on" would not stay in its place
+      put quotes around an argument that holds ; { } or #, and close every quote
+- name: one value over several
+  key: redis.conf
+  text: &redis "# limits\nmaxmemory 1gb\nrename-command FLUSHDB \"\"\nrename-command FLUSHALL \"\"\nsave \"\"\n"
+  entry: "set: {rename-command: 'CONFIG \"\"'}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[redis.conf].rename-command
+      the name stands 2 times, and one value would replace them all
+      line 3: "FLUSHDB \"\""
+      line 4: "FLUSHALL \"\""
+      select one by its index or with a filter, or give a list to replace them all
+- name: one of several Redis lines goes
+  key: redis.conf
+  text: *redis
+  below: rename-command.[~=FLUSHALL .*]
+  entry: "patch: '$patch: delete'"
+  want: "# limits\nmaxmemory 1gb\nrename-command FLUSHDB \"\"\nsave \"\"\n"
+- name: CoreDNS forwards elsewhere, and gains a zone
+  key: Corefile
+  text: ".:53 {\n    errors\n    forward . /etc/resolv.conf {\n        max_concurrent 1000\n    }\n    cache 30\n}\n"
+  entry: |
+    patch: |
+      .:53:
+        forward: {"@": . 192.0.2.1}
+        cache: null
+        log: ""
+      corp.example:53:
+        errors: ""
+        forward: . 192.0.2.2
+  want: ".:53 {\n    errors\n    forward . 192.0.2.1 {\n        max_concurrent 1000\n    }\n    log\n}\ncorp.example:53 {\n    errors\n    forward . 192.0.2.2\n}\n"
+- name: a diff may not unbalance a Corefile
+  key: Corefile
+  text: ".:53 {\n    errors\n}\n"
+  entry: |
+    type: diff
+    patch: "@@\n     errors\n+    health {\n }\n"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.Corefile
+      the diff breaks the document, which is then not valid Corefile at line 1: the block is not closed
+      the line reads: .:53 {
+- name: one Fluent Bit output of two
+  key: fluent-bit.conf
+  text: "[SERVICE]\n    Flush  5\n\n[OUTPUT]\n    Name   es\n    Match  kube.*\n\n[OUTPUT]\n    Name   stdout\n    Match  *\n"
+  entry: |
+    set:
+      SERVICE.Flush: 1
+      OUTPUT.[Name=es].Host: search
+  want: "[SERVICE]\n    Flush  1\n\n[OUTPUT]\n    Name   es\n    Match  kube.*\n    Host   search\n\n[OUTPUT]\n    Name   stdout\n    Match  *\n"
+- name: a Fluentd buffer
+  key: outputs.conf
+  text: "<match app.**>\n  @type forward\n  <buffer>\n    flush_interval 5s\n  </buffer>\n</match>\n"
+  entry: |
+    format: fluentd
+    set:
+      match.[@=app.**].buffer.flush_interval: 1s
+  want: "<match app.**>\n  @type forward\n  <buffer>\n    flush_interval 1s\n  </buffer>\n</match>\n"
+- name: an HAProxy timeout
+  key: haproxy.cfg
+  text: "defaults\n  timeout connect 4s\n  timeout server 30s\n\nbackend web\n  timeout server 9s\n"
+  entry: |
+    set:
+      defaults.timeout.[~=server .*]: server 5m
+      backend.[@=web].balance: leastconn
+  want: "defaults\n  timeout connect 4s\n  timeout server 5m\n\nbackend web\n  timeout server 9s\n  balance leastconn\n"
+- name: PostgreSQL quotes what needs it
+  key: postgresql.conf
+  text: "max_connections = 100  # needs a restart\n#fsync = on\nlog_line_prefix = '%m '\n"
+  entry: |
+    set:
+      max_connections: 300
+      log_line_prefix: "it's %m "
+      archive_command: cp %p /wal/%f
+  want: "max_connections = 300  # needs a restart\n#fsync = on\nlog_line_prefix = 'it''s %m '\narchive_command = 'cp %p /wal/%f'\n"
+- name: one more of a repeated MySQL key
+  key: my.cnf
+  text: "[mysqld]\nplugin-load-add=a.so\nport=3306\n[client]\nport=3306\n"
+  entry: |
+    mergeKeys: {mysqld.plugin-load-add: .}
+    patch: 'mysqld: {plugin-load-add: [b.so]}'
+  want: "[mysqld]\nplugin-load-add=a.so\nplugin-load-add=b.so\nport=3306\n[client]\nport=3306\n"
+- name: a logger's level, and a new logger
+  key: logback.xml
+  text: "<?xml version=\"1.0\"?>\n<configuration>\n  <!-- ours -->\n  <logger name='shop'  level='INFO'/>\n  <root level=\"WARN\"/>\n</configuration>\n"
+  below: configuration
+  entry: |
+    mergeKeys: {logger: "@name"}
+    patch: |
+      logger:
+      - {"@name": shop, "@level": DEBUG}
+      - {"@name": db, "@level": ERROR}
+  want: "<?xml version=\"1.0\"?>\n<configuration>\n  <!-- ours -->\n  <logger name='shop'  level='DEBUG'/>\n  <logger name='db' level='ERROR'/>\n  <root level=\"WARN\"/>\n</configuration>\n"
+- name: a Hadoop property, escaped
+  key: core-site.xml
+  text: "<configuration>\n\t<property><name>a</name><value>1 &#38; 2</value></property>\n\t<property><name>url</name><value>x</value></property>\n</configuration>"
+  entry: |
+    set:
+      configuration.property.[name=url].value: a?b=1&c=<d
+  want: "<configuration>\n\t<property><name>a</name><value>1 &#38; 2</value></property>\n\t<property><name>url</name><value>a?b=1&amp;c=&lt;d</value></property>\n</configuration>"
+- name: XML that does not close
+  key: a.xml
+  text: "<a>\n  <b>1</b>\n  <c>\n</a>\n"
+  entry: "set: {a.b: 2}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[a.xml]
+      not valid XML at line 4: </a> does not close <c> of line 3
+      the text there reads: </a>
+- name: a Vault listener
+  key: config.hcl
+  text: "ui = true # for now\n\nlistener \"tcp\" {\n  address     = \"[::]:8200\"\n  tls_disable = 1\n}\n"
+  entry: |
+    set:
+      ui: false
+      listener.[@=tcp].address: "${x}:8300"
+  want: "ui = false # for now\n\nlistener \"tcp\" {\n  address     = \"$${x}:8300\"\n  tls_disable = 1\n}\n"
+- name: Alloy keeps its expressions
+  key: config.alloy
+  text: "// pods\nprometheus.scrape \"pods\" {\n\ttargets = discovery.kubernetes.pods.targets\n\tscrape_interval = \"1m\"\n}\n"
+  entry: |
+    set:
+      .[prometheus.scrape].[@=pods].scrape_interval: 15s
+  want: "// pods\nprometheus.scrape \"pods\" {\n\ttargets = discovery.kubernetes.pods.targets\n\tscrape_interval = \"15s\"\n}\n"
+- name: a number matches the text that spells it
+  key: nginx.conf
+  text: *nginx
+  below: http
+  entry: |
+    options: {strict: true}
+    expect: {server.listen: 8080}
+    mergeKeys: {server: listen}
+    patch: 'server: [{listen: 8080, server_tokens: "off"}]'
+  want: |
+    http {
+      gzip   off;  # for now
+      server {
+        listen 8080;
+        location / { root /www; }
+        location /api {
+          proxy_set_header Host $host;
+          proxy_pass http://api;
+        }
+        server_tokens off;
+      }
+    }
+- name: a JSON patch appends to a name that stands once
+  key: redis.conf
+  text: *redis
+  entry: |
+    patch: '[{op: add, path: /save/-, value: 60 100}, {op: move, from: /rename-command/1, path: /rename-command/0}]'
+  want: "# limits\nmaxmemory 1gb\nrename-command FLUSHALL \"\"\nrename-command FLUSHDB \"\"\nsave \"\"\nsave 60 100\n"
+- name: a merge patch puts one value over several
+  key: redis.conf
+  text: *redis
+  entry: |
+    type: merge
+    patch: 'rename-command: x'
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[redis.conf].rename-command
+      the name stands 2 times, and one value would replace them all
+      line 3: "FLUSHDB \"\""
+      line 4: "FLUSHALL \"\""
+      select one by its index or with a filter, or give a list to replace them all
+- name: a list replaces several
+  key: redis.conf
+  text: *redis
+  entry: "set: {rename-command: [CONFIG x]}"
+  want: "# limits\nmaxmemory 1gb\nrename-command CONFIG x\nsave \"\"\n"
+- name: what one entry leaves of several is one value for the next
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  redis.conf: |\n    save 1 1\n    save 2 2\n"
+  patches: |
+    - {target: {name: a}, into: "data.[redis.conf].save.0", patch: "$patch: delete"}
+    - {target: {name: a}, set: {"data.[redis.conf].save": 3 3}}
+  changes: [["    save 1 1\n    save 2 2\n", "    save 3 3\n"]]
+- name: a Secret's several values stay masked
+  input: "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  redis.conf: |\n    user ann >swordfish\n    user bob >hunter2\n"
+  patches: |
+    - {target: {name: a}, set: {"data.[redis.conf].user": cy}}
+  message: |
+    inlay.yaml:4: Secret a: stringData.[redis.conf].user
+      the name stands 2 times, and one value would replace them all
+      line 1: a string
+      line 2: a string
+      select one by its index or with a filter, or give a list to replace them all
+- name: a Corefile directive keeps its arguments when it gains a block
+  key: Corefile
+  text: &corefile ".:53 {\n    errors\n    cache 30\n}\n"
+  entry: |
+    set:
+      .[.:53].cache.prefetch: 10
+      .[.:53].errors.consolidate: 5m ".*"
+  want: ".:53 {\n    errors {\n        consolidate 5m \".*\"\n    }\n    cache 30 {\n        prefetch 10\n    }\n}\n"
+- name: JSON within Fluentd
+  key: fluent.conf
+  text: "<source>\n  field_map {\n    \"A\": \"a\"\n  } # why\n</source>\n"
+  entry: "set: {source.field_map.B: b}"
+  want: "<source>\n  field_map {\n    \"A\": \"a\",\n    \"B\": \"b\"\n  } # why\n</source>\n"
+- name: YAML under the name of another format
+  key: fluent-bit.conf
+  text: "service:\n  flush: 5\n"
+  entry: "set: {service.flush: 1}"
+  want: "service:\n  flush: 1\n"
+- name: a file of nothing but comments
+  key: redis.conf
+  text: "# ours\n"
+  entry: "set: {maxmemory: 1gb}"
+  want: "# ours\nmaxmemory 1gb\n"
+- name: a key that names no format
+  key: default.conf
+  text: "server {\n  listen 80;\n}\n"
+  entry: "set: {server.listen: 81}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[default.conf]
+      the string is not a YAML or JSON document, and its key names no format
+      it looks like nginx, for which give format: nginx
+- name: a replacement may not break nginx.conf
+  key: nginx.conf
+  text: *nginx
+  entry: "replace: {text: '/www;', with: /srv}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[nginx.conf]
+      the replacement breaks the document, which is then not valid nginx at line 5: the directive does not end with ;
+      the line reads: location / { root /srv }
+- name: "recipe: one zone goes to another DNS server"
+  key: Corefile
+  text: *corefile
+  entry: |
+    options: {strict: true}
+    patch: |
+      .:53:
+        cache: 60
+      corp.example:53:
+        $patch: add
+        errors: ""
+        forward: . 192.0.2.53
+  want: ".:53 {\n    errors\n    cache 60\n}\ncorp.example:53 {\n    errors\n    forward . 192.0.2.53\n}\n"
+- name: "recipe: an nginx location gets a timeout and one more header"
+  key: nginx.conf
+  text: *nginx
+  below: http.server.location.[@=/api]
+  entry: |
+    options: {strict: true}
+    mergeKeys: {proxy_set_header: .}
+    patch: |
+      proxy_read_timeout: 60s
+      proxy_set_header: [X-Team shop]
+  want: |
+    http {
+      gzip   off;  # for now
+      server {
+        listen 8080;
+        location / { root /www; }
+        location /api {
+          proxy_set_header Host $host;
+          proxy_set_header X-Team shop;
+          proxy_pass http://api;
+          proxy_read_timeout 60s;
+        }
+      }
+    }
+- name: "recipe: a logback level"
+  key: logback.xml
+  text: "<configuration>\n  <logger name=\"shop\" level=\"INFO\"/>\n  <root level=\"WARN\"/>\n</configuration>\n"
+  below: configuration
+  entry: |
+    options: {strict: true}
+    mergeKeys: {logger: "@name"}
+    patch: |
+      logger:
+      - {"@name": shop, "@level": DEBUG}
+      - {"@name": org.hibernate.SQL, "@level": DEBUG, $patch: add}
+  want: "<configuration>\n  <logger name=\"shop\" level=\"DEBUG\"/>\n  <logger name=\"org.hibernate.SQL\" level=\"DEBUG\"/>\n  <root level=\"WARN\"/>\n</configuration>\n"
