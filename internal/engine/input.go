@@ -32,6 +32,18 @@ type input struct {
 
 func (in input) isParsed() bool { return in.Part == nil }
 
+// isLarge reports whether parsing the input can take a good part of the memory.
+func (in input) isLarge() bool {
+	const large = 4 << 20
+	size := 0
+	if !in.isParsed() {
+		for text := range in.Texts {
+			size += len(text)
+		}
+	}
+	return size > large
+}
+
 // open returns the input's resources, and their document if it has one. Only the
 // top-level keys within reach need to be there.
 func (in input) open(within reach) ([]*tree.Node, *manifest.Document, error) {

@@ -23,6 +23,8 @@ type run struct {
 	others   *others
 	// growth counts the bytes that the documents have gained.
 	growth atomic.Int64
+	// large lets large documents take turns, so that memory does not grow with the number of cores.
+	large sync.Mutex
 }
 
 // binding is what an entry selects in this run.
@@ -184,6 +186,10 @@ func (r *run) patchAll() []result {
 
 // patchInput opens an input, has patch change each of its resources, and writes it.
 func (r *run) patchInput(i int, needs reach, patch func(position, *tree.Node) *resource) result {
+	if r.inputs[i].isLarge() {
+		r.large.Lock()
+		defer r.large.Unlock()
+	}
 	nodes, doc, err := r.inputs[i].open(needs)
 	if err != nil {
 		return result{readErr: err}

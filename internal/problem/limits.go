@@ -12,6 +12,8 @@ const (
 	MaxNodes   = 1_000_000 // nodes produced by aliases, copy or a template
 	// MaxGrowth bounds the nodes that a document gains in all, since a wildcard multiplies them.
 	MaxGrowth = 10 * MaxNodes
+	// MaxOpenNodes bounds the nodes in all the strings of one resource that are parsed at once.
+	MaxOpenNodes = 10 * MaxNodes
 	// MaxOutputGrowth bounds the bytes that all documents gain together.
 	MaxOutputGrowth = 2 * MaxInput
 )
@@ -39,6 +41,11 @@ func TooDeep() *Error {
 // TooManyStrings reports strings within strings past MaxStrings.
 func TooManyStrings() *Error {
 	return New("strings within strings go deeper than the limit of 16").WithClass(Limit)
+}
+
+// TooManyOpenNodes reports that the strings of one resource hold more than MaxOpenNodes.
+func TooManyOpenNodes() *Error {
+	return New("the strings that are open in this resource hold more than the limit of 10,000,000 nodes").WithClass(Limit)
 }
 
 // TooManyNodes reports that what, such as "aliases", went past MaxNodes.

@@ -244,7 +244,9 @@ func (f *filter) explainField(err *problem.Error, tested []*Place) *problem.Erro
 		return err.Hint("it has no such field").Hint("%s", problem.KeyChoices(f.field[0].text, problem.Key, mappings...))
 	}
 	choices := problem.KeyChoices(f.field[0].text, problem.Key, mappings...)
-	theirs := func(secrecy tree.Secrecy) string { return strings.Replace(choices.Words(secrecy), "the keys", "their keys", 1) }
+	theirs := func(secrecy tree.Secrecy) string {
+		return strings.Replace(choices.Words(secrecy), "the keys", "their keys", 1)
+	}
 	return err.Hint("no item has that field at all").Hint("%s", problem.Either(theirs(tree.Public), theirs(tree.SecretValues)))
 }
 

@@ -33,100 +33,6 @@ func (o *opened) serves(reading Reading) bool {
 	return reading == o.reading
 }
 
-// Cache keeps the strings of one resource open from entry to entry. A changed
-// one goes into the tree with its text deferred, so that a hundred entries for
-// one dashboard parse and write it once. Flush must succeed before the tree is
-// used, since a deferred text cannot report an error itself.
-type Cache struct {
-	opened map[*tree.Node]*opened
-	err    error
-}
-
-// Flush writes all deferred strings in root, and returns the first error that
-// writing any has met. Root is an edit of since, which holds none.
-func (c *Cache) Flush(root, since *tree.Node) error {
-	if c.opened != nil {
-		force(root, since)
-	}
-	err := c.err
-	if err != nil {
-		*c = Cache{}
-	}
-	return err
-}
-
-// force skips what is unchanged since the last flush.
-func force(node, since *tree.Node) {
-	if node == since {
-		return
-	}
-	node.Text()
-	for i, child := range node.ChangedSince(since) {
-		var old *tree.Node
-		if i < since.Len() {
-			old = since.Child(i).Value
-		}
-		force(child.Value, old)
-	}
-}
-
-// Documents returns the data of the strings that are open.
-func (c *Cache) Documents() []*tree.Node {
-	var roots []*tree.Node
-	for _, o := range c.opened {
-		roots = append(roots, o.root)
-	}
-	return roots
-}
-
-func (c *Cache) keep(node *tree.Node, o *opened) {
-	if c.opened == nil {
-		c.opened = map[*tree.Node]*opened{}
-	}
-	if node != nil {
-		c.opened[node] = o
-	}
-}
-
-// close returns the string for the document at inner.
-func (c *Cache) close(inner *Place) *tree.Node {
-	o, outer := *inner.opened, inner.parent
-	o.root = inner.stored()
-	switch o.root {
-	case nil:
-		return nil
-	case inner.opened.root:
-		return outer.node
-	}
-	// The function must not hold on to a place, which would keep every older tree alive.
-	steps, key := outer.trail(), outer.key
-	node := tree.Defer(func() string {
-		text, err := o.doc.Rewrite(o.root)
-		if err == nil && o.reading.Format == embedded.Text {
-			err = CheckStillParses("the edit", key, embedded.Text, o.text, text)
-		}
-		if err != nil && c.err == nil {
-			c.err = problem.From(err).Under(steps.text())
-		}
-		if o.reading.Base64 {
-			return o.encoded.Encode(text)
-		}
-		return text
-	}).WithSecrecy(max(outer.node.Secrecy(), o.root.SecrecyWithin()))
-	delete(c.opened, outer.node)
-	if o.readsBackAlike() {
-		c.keep(node, &o)
-	}
-	return node
-}
-
-// readsBackAlike reports whether parsing the new text would give the very tree
-// that is written. If not, the next entry must see what parsing gives.
-func (o *opened) readsBackAlike() bool {
-	format := o.doc.Format()
-	return (format == embedded.YAML || format == embedded.JSON) && o.doc.Documents() == 1
-}
-
 // reading returns how the string at the place is read, given what an entry says.
 func (p *Place) reading(given Reading) Reading {
 	given.Base64 = given.Base64 || p.base64
@@ -153,6 +59,9 @@ func (p *Place) Open(given Reading) (*Place, error) {
 			return nil, p.fail(err)
 		}
 		p.cache.keep(p.node, o)
+		if p.cache.size > problem.MaxOpenNodes {
+			return nil, p.fail(problem.TooManyOpenNodes())
+		}
 	}
 	p.inner = &Place{walkRoot: p.walkRoot, parent: p, node: o.root, opened: o, strings: p.strings + 1}
 	return p.inner, nil

@@ -224,6 +224,9 @@ func (w *walk) isLast(p *Place, i int, last Reading) bool {
 	if i == len(w.steps) {
 		return true
 	}
+	if w.endsInEdited(p, i, last) {
+		return true
+	}
 	inner, err := p.scratch().Open(Reading{})
 	if err != nil || p.node.Kind() == tree.Null {
 		return true
@@ -241,6 +244,18 @@ func (w *walk) isLast(p *Place, i int, last Reading) bool {
 	}
 	_, err = p.scratch().Open(last)
 	return err == nil
+}
+
+// endsInEdited reports whether an earlier entry has edited the string at p with
+// the same reading, and the walk finds something in it without opening another.
+// A trial in another format would have to write and parse it for each entry.
+func (w *walk) endsInEdited(p *Place, i int, last Reading) bool {
+	if o := p.cache.opened[p.node]; o == nil || !p.node.IsDeferred() || !o.serves(p.reading(last)) {
+		return false
+	}
+	inner, err := p.scratch().Open(last)
+	probe := walk{Options: w.Options, steps: w.steps, probing: true}
+	return err == nil && probe.from(inner, i, last) == nil && !probe.opens && len(probe.found) > 0 && !last.Base64
 }
 
 func (w *walk) key(p *Place, i int, last Reading) error {

@@ -1,0 +1,147 @@
+package selector
+
+import (
+	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+// Cache keeps the strings of one resource open from entry to entry. A changed
+// one goes into the tree with its text deferred, so that a hundred entries for
+// one dashboard parse and write it once. Flush must succeed before the tree is
+// used, since a deferred text cannot report an error itself.
+type Cache struct {
+	opened map[*tree.Node]*opened
+	err    error
+	size   int
+}
+
+// Flush writes all deferred strings in root, and returns the first error that
+// writing any has met. Root is an edit of since, which holds none.
+func (c *Cache) Flush(root, since *tree.Node) error {
+	if c.opened != nil {
+		force(root, since)
+	}
+	err := c.err
+	if err != nil {
+		*c = Cache{}
+	}
+	return err
+}
+
+// force skips what is unchanged since the last flush.
+func force(node, since *tree.Node) {
+	if node == since {
+		return
+	}
+	node.Text()
+	for i, child := range node.ChangedSince(since) {
+		var old *tree.Node
+		if i < since.Len() {
+			old = since.Child(i).Value
+		}
+		force(child.Value, old)
+	}
+}
+
+// Documents returns the data of the strings that are open.
+func (c *Cache) Documents() []*tree.Node {
+	var roots []*tree.Node
+	for _, o := range c.opened {
+		roots = append(roots, o.root)
+	}
+	return roots
+}
+
+func (c *Cache) keep(node *tree.Node, o *opened) {
+	if c.opened == nil {
+		c.opened = map[*tree.Node]*opened{}
+	}
+	if node != nil {
+		c.drop(node)
+		c.opened[node] = o
+		c.size += o.root.Size()
+	}
+}
+
+func (c *Cache) drop(node *tree.Node) {
+	if o := c.opened[node]; o != nil {
+		c.size -= o.root.Size()
+		delete(c.opened, node)
+	}
+}
+
+// close returns the string for the document at inner.
+func (c *Cache) close(inner *Place) *tree.Node {
+	o, outer := *inner.opened, inner.parent
+	o.root = inner.stored()
+	switch o.root {
+	case nil:
+		return nil
+	case inner.opened.root:
+		return outer.node
+	}
+	// The function must not hold on to a place, which would keep every older tree alive.
+	steps, key := outer.trail(), outer.key
+	node := tree.Defer(func() string {
+		text, err := o.doc.Rewrite(o.root)
+		if err == nil && o.reading.Format == embedded.Text {
+			err = CheckStillParses("the edit", key, embedded.Text, o.text, text)
+		}
+		if err != nil && c.err == nil {
+			c.err = problem.From(err).Under(steps.text())
+		}
+		if o.reading.Base64 {
+			return o.encoded.Encode(text)
+		}
+		return text
+	}).WithSecrecy(max(outer.node.Secrecy(), o.root.SecrecyWithin()))
+	c.drop(outer.node)
+	if again := o.readBack(inner.opened.root); again != nil {
+		next := o
+		next.root = again
+		c.keep(node, &next)
+	}
+	return node
+}
+
+// readBack returns the tree that parsing the new text would give, if that can be
+// told without parsing, and else nil. Before is the tree that was edited.
+func (o *opened) readBack(before *tree.Node) *tree.Node {
+	switch o.doc.Format() {
+	case embedded.YAML, embedded.JSON:
+		if o.doc.Documents() != 1 {
+			return nil
+		}
+		return o.root
+	}
+	return withMarksOf(before, o.root)
+}
+
+// withMarksOf returns after with the marks that the reader gave before, or nil if
+// the edit has changed more than the text of some scalars. Only the reader knows
+// what shape and marks a new name or item gets.
+func withMarksOf(before, after *tree.Node) *tree.Node {
+	switch {
+	case before.Kind() != after.Kind() || before.Len() != after.Len():
+		return nil
+	case after.Kind().IsScalar() && (before.Text() == "" || after.Text() == ""):
+		return nil
+	case after.Kind().IsScalar() && (before.Repeatable() || before.AsMapping() != before):
+		spec := tree.Spec{Kind: after.Kind(), Text: after.Text(), Tag: after.Tag(), Repeatable: before.Repeatable()}
+		if mapping := before.AsMapping(); mapping != before {
+			spec.TextKey = mapping.Child(0).Key
+		}
+		return tree.New(spec).WithSecrecy(after.Secrecy())
+	case !after.Kind().IsScalar() && after.Origin() != before.Origin():
+		return nil
+	}
+	values := map[int]*tree.Node{}
+	for i, child := range after.ChangedSince(before) {
+		old := before.Child(i)
+		if values[i] = withMarksOf(old.Value, child.Value); values[i] == nil || old.Key != child.Key || old.Origin() != child.Origin() {
+			return nil
+		}
+	}
+	return after.Edit(values, nil)
+}
