@@ -5,6 +5,7 @@ metadata:
   annotations:
     config.kubernetes.io/function: |
       container: {image: "localhost/inlay:dev"}
+options: {strict: true}
 patches:
 - target: {kind: ConfigMap, name: prometheus}
   set:

@@ -4,6 +4,7 @@ metadata:
   name: prod
   annotations:
     config.kubernetes.io/local-config: "true"
+options: {strict: true}
 patches:
 - target: {kind: OpenTelemetryCollector}
   into: spec.config
@@ -12,6 +13,7 @@ patches:
   patch: |
     exporters:
       otlp:
+        $patch: add
         endpoint: tempo:4317
     service:
       pipelines:

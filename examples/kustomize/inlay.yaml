@@ -5,6 +5,7 @@ metadata:
   annotations:
     config.kubernetes.io/function: |
       exec: {path: inlay}
+options: {strict: true}
 patches:
 - target: {kind: ConfigMap, name: prometheus}
   into: data.[prometheus.yml]
@@ -23,5 +24,6 @@ patches:
       receiver: on-call
     receivers:
     - name: on-call
+      $patch: add
       webhook_configs:
       - url: http://pager.example/alerts

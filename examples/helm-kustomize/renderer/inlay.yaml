@@ -5,6 +5,7 @@ metadata:
   annotations:
     config.kubernetes.io/function: |
       exec: {path: inlay}
+options: {strict: true}
 patches:
 - target: {kind: ConfigMap, name: .*-config}
   set:
