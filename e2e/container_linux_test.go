@@ -69,8 +69,8 @@ functionConfig:
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	equal(t, asNobody(t, root.dir, edited(t, list, "patch: 'port: 9090'", "path: port.yaml")).stderr, `Inlay test, entry 1
-  the path port.yaml names no file
-  a function looks in its working directory, and in a container that holds no files
-  run it with exec, mount the file, or put the patch in patch
+  the path port.yaml names no file in the folder /
+  a function in a container sees none of your files
+  put the patch in patch, or under kustomize mount the file
 `)
 }

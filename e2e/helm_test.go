@@ -105,3 +105,18 @@ func TestHelmWithAKustomizePostRenderer(t *testing.T) {
 		})
 	}
 }
+
+func TestHelmAndTheCRDsFolder(t *testing.T) {
+	eachPostRenderer(t, func(t *testing.T, s *shell, command string) {
+		t.Helper()
+		s.write("chart/crds/gate.yaml", "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: gates.example.com\n")
+		s.write("inlay.yaml", pluginConfig+"patches:\n- target: {kind: CustomResourceDefinition}\n  set: {metadata.labels.team: shop}\n")
+		s.failure(command)
+		if command == helm3Template {
+			contains(t, s.run(command+" --include-crds"), "team: shop")
+		} else {
+			s.failure(command + " --include-crds")
+		}
+		contains(t, s.run("helm show crds ./chart | inlay patch -c inlay.yaml"), "team: shop")
+	})
+}

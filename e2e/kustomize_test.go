@@ -165,3 +165,31 @@ func TestKubectlExample(t *testing.T) {
 	editBase(s, "prometheus.yml", ": 1m", ": 30s")
 	equal(t, got, s.run("kubectl kustomize ../kustomize/base"))
 }
+
+// The manual recommends the plugin for this reason.
+func TestKustomizeNeverSkipsThePlugin(t *testing.T) {
+	s := newShell(t, "kustomize").in("examples/kubectl")
+	contains(t, s.failure("kustomize build --enable-alpha-plugins ."), "unable to find plugin root")
+	s.run("inlay install kustomize")
+	contains(t, s.failure("kustomize build ."), "external plugins disabled")
+	contains(t, s.run("kustomize build --enable-alpha-plugins ."), "scrape_interval: 30s")
+}
+
+// kustomize runs Inlay in the overlay's folder, and does not say where the config lies.
+func TestKustomizeWithAConfigThatOverlaysShare(t *testing.T) {
+	eachRoute(t, func(t *testing.T, s *shell, build func(string) string) {
+		t.Helper()
+		const entry = "- target: {kind: Deployment}\n"
+		s.write("shared/kustomization.yaml", "resources: [inlay.yaml]\n")
+		s.write("shared/replicas.yaml", "spec: {replicas: 3}\n")
+		s.write("prod/kustomization.yaml", "resources: [../base]\ntransformers: [../shared]\n")
+		const inOverlay = "cp inlay.yaml shared; cd prod; "
+
+		containsLines(t, s.failure(inOverlay+build(entry+"  path: replicas.yaml\n")), `Inlay test, entry 1
+  the path replicas.yaml names no file in the folder $ROOT/examples/kustomize/prod
+  kustomize runs a function in the folder of the kustomization that lists it, and not in the config's
+  a config that several overlays share should hold its patches in patch
+`)
+		contains(t, s.run(inOverlay+build(entry+"  patch: 'spec: {replicas: 3}'\n")), "\n  replicas: 3\n")
+	})
+}

@@ -1,0 +1,266 @@
+package e2e
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// host is a way to run Inlay. In a shell's folder, the manifests are in
+// upstream/templates/all.yaml and the config is in inlay.yaml.
+type host struct {
+	name     string
+	programs []string
+	// head is the start of the config, and setup runs once.
+	head, setup string
+	// command prints the patched manifests.
+	command string
+}
+
+const upstream = "upstream/templates/all.yaml"
+
+var everyHost = []host{
+	{name: "patch", head: pluginConfig, command: "inlay patch -c inlay.yaml " + upstream},
+	{name: "kustomize", programs: []string{"kustomize"}, head: execConfig, command: kustomizeBuild},
+	{name: "kubectl", programs: []string{"kubectl"}, head: pluginConfig, setup: "inlay install kustomize", command: kubectlBuild},
+	{
+		name: "kpt", programs: []string{"kpt", "git"}, head: pluginConfig,
+		command: "kpt fn eval upstream/templates --exec inlay --fn-config inlay.yaml --output unwrap",
+	},
+	{
+		name: "helm", programs: []string{"helm"}, head: pluginConfig, setup: "inlay install helm",
+		command: strings.Replace(helm4Template, "./chart", "./upstream", 1),
+	},
+	{name: "helm3", programs: []string{"helm3"}, head: pluginConfig, command: strings.Replace(helm3Template, "./chart", "./upstream", 1)},
+	{
+		name: "argocd", head: pluginConfig, setup: "rm kustomization.yaml",
+		command: `ARGOCD_APP_PARAMETERS='[{"name": "configs", "array": ["inlay.yaml"]}, {"name": "recurse", "string": "true"}]' inlay argocd`,
+	},
+}
+
+// project is a folder that one host can render.
+type project struct {
+	*shell
+	host
+}
+
+// renders sets the manifests and the body of the config, and returns the command that renders them.
+func (p project) renders(manifests, config string) string {
+	p.t.Helper()
+	p.write(upstream, manifests)
+	p.write("inlay.yaml", p.head+config)
+	return p.command
+}
+
+func eachHost(t *testing.T, test func(t *testing.T, p project)) {
+	t.Helper()
+	for _, h := range everyHost {
+		t.Run(h.name, func(t *testing.T) {
+			s := newShell(t, h.programs...)
+			s.write("upstream/Chart.yaml", "apiVersion: v2\nname: upstream\nversion: 1.0.0\n")
+			s.write("kustomization.yaml", "resources: ["+upstream+"]\ntransformers: [inlay.yaml]\n")
+			s.run(h.setup)
+			test(t, project{s, h})
+		})
+	}
+}
+
+// The block string does not end the document, where Helm 4 would take its last newline.
+const prometheus = `apiVersion: v1
+kind: ConfigMap
+data:
+  prometheus.yml: |
+    scrape_configs:
+    - job_name: node
+      honor_labels: true
+metadata:
+  name: prometheus
+`
+
+const limitSamples = `patches:
+- target: {kind: ConfigMap, name: prometheus}
+  into: data.[prometheus.yml]
+  mergeKeys: {scrape_configs: job_name}
+  patch: |
+    scrape_configs:
+    - {job_name: node, sample_limit: 5000}
+`
+
+const strict = "options: {strict: true}\n"
+
+// containsLines is for a message whose lines a host may indent or prefix.
+func containsLines(t *testing.T, got, want string) {
+	t.Helper()
+	for line := range strings.Lines(want) {
+		contains(t, got, strings.TrimSpace(line))
+	}
+}
+
+func TestStrictStopsTheBuildAfterARename(t *testing.T) {
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		if p.name == "helm" {
+			needsProc(t)
+		}
+		contains(t, p.run(p.renders(prometheus, strict+limitSamples)), "      honor_labels: true\n      sample_limit: 5000\n")
+
+		renamed := edited(t, prometheus, ": node", ": nodes")
+		containsLines(t, p.failure(p.renders(renamed, strict+limitSamples)), `ConfigMap prometheus: data.[prometheus.yml].scrape_configs
+  the patch has an item with job_name=node, and the list has none
+  did you mean job_name=nodes?
+  if the item is new, put $patch: add in it
+`)
+		// Without strict, the patch adds a job that scrapes nothing.
+		contains(t, p.run(p.renders(renamed, limitSamples)), "    - job_name: node\n      sample_limit: 5000\n")
+	})
+}
+
+const server = `---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: server
+spec:
+  template:
+    spec:
+      containers:
+      - name: prometheus
+        image: prometheus
+      volumes:
+      - name: config
+        configMap:
+          name: prometheus
+`
+
+const restart = "options: {strict: true, restart: true}\n"
+
+// checksum returns the value of the one annotation that restart has written.
+func checksum(t *testing.T, output string) string {
+	t.Helper()
+	found := regexp.MustCompile(`\n        inlay\.fn/checksum: ["']?([^"'\s]+)`).FindAllStringSubmatch(output, -1)
+	if len(found) != 1 {
+		t.Fatalf("want one checksum on the pod template, got:\n%s", output)
+	}
+	return found[0][1]
+}
+
+func TestRestartGivesOneChecksumOnEveryRunAndHost(t *testing.T) {
+	plain := project{newShell(t), everyHost[0]}
+	want := checksum(t, plain.run(plain.renders(prometheus+server, restart+limitSamples)))
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		for range 2 {
+			equal(t, checksum(t, p.run(p.renders(prometheus+server, restart+limitSamples))), want)
+		}
+		otherLimit := edited(t, limitSamples, "5000", "6000")
+		if checksum(t, p.run(p.renders(prometheus+server, restart+otherLimit))) == want {
+			t.Error("the checksum did not follow the patch")
+		}
+	})
+}
+
+func TestRestartLeavesAGeneratedConfigMapToKustomize(t *testing.T) {
+	eachRoute(t, func(t *testing.T, s *shell, build func(string) string) {
+		t.Helper()
+		entries := strings.TrimPrefix(limitSamples, "patches:\n")
+		want := s.run(build(entries))
+		equal(t, s.run(build(entries+restart)), want)
+
+		// Without the hash in its name, nothing else would restart the pods.
+		editBase(s, "kustomization.yaml", "[prometheus.yml]\n", "[prometheus.yml]\n  options: {disableNameSuffixHash: true}\n")
+		checksum(t, s.run(build(entries+restart)))
+	})
+}
+
+const gateway = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: gates.example.com
+spec:
+  group: example.com
+  names: {kind: Gate, plural: gates}
+  versions:
+  - name: v1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              listeners:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [port]
+---
+apiVersion: example.com/v1
+kind: Gate
+metadata:
+  name: main
+spec:
+  listeners:
+  - port: 80
+    protocol: HTTP
+  - port: 443
+    protocol: HTTPS
+`
+
+const useTLS = `patches:
+- target: {kind: Gate}
+  patch: |
+    spec:
+      listeners:
+      - {port: 443, protocol: TLS}
+`
+
+func TestInferKeysReadsACRDInTheInput(t *testing.T) {
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		want := p.run(p.renders(edited(t, gateway, "HTTPS", "TLS"), "patches: []\n"))
+		equal(t, p.run(p.renders(gateway, "options: {strict: true, inferKeys: true}\n"+useTLS)), want)
+	})
+}
+
+// settling has one entry of each sort that finds nothing to do the second time.
+const settling = strict + `patches:
+- target: {kind: OpenTelemetryCollector}
+  into: spec.config
+  patch: 'receivers: {otlp: {protocols: {grpc: null, http: {$patch: add}}}}'
+- target: {kind: OpenTelemetryCollector}
+  into: spec.config
+  type: diff
+  patch: |
+    @@
+     exporters:
+    -  debug: {}  # prints to the log
+    +  debug: {}  # is quiet
+- target: {kind: OpenTelemetryCollector}
+  expect: {spec.mode: deployment}
+  set: {spec.mode: daemonset}
+- target: {kind: OpenTelemetryCollector}
+  into: spec.config
+  replace: {text: 'traces:', with: 'traces/all:'}
+`
+
+func TestASecondRunInPlacePasses(t *testing.T) {
+	for name, c := range map[string]struct {
+		programs []string
+		command  string
+	}{
+		"kpt":      {[]string{"kpt", "git"}, "kpt fn render --allow-exec"},
+		"patch -i": {nil, "inlay patch -i -c inlay.yaml collector.yaml"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShell(t, c.programs...).in("examples/kpt")
+			s.write("inlay.yaml", pluginConfig+settling)
+			want := edited(t, s.read("collector.yaml"),
+				"grpc:", "http: {}", "prints to the log", "is quiet", "mode: deployment", "mode: daemonset", "traces:", "traces/all:")
+			for range 2 {
+				if messages := s.run(c.command + " 2>&1"); strings.Contains(messages, "warning") {
+					t.Errorf("got a warning:\n%s", messages)
+				}
+				equal(t, s.read("collector.yaml"), want)
+			}
+			// A run that is not in place takes the same input for upstream's, which has drifted.
+			s.failure("inlay patch -c inlay.yaml collector.yaml")
+		})
+	}
+}
