@@ -1,99 +1,126 @@
 package transformer
 
 import (
-	"fmt"
-	"strings"
+	"iter"
+	"strconv"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/resourcelist"
 )
 
-// documents are kyaml's nodes as text, which is how they keep their comments
-// and styles on the way through the engine.
-type documents []*manifest.Document
-
-func openAll(nodes []*yaml.RNode) (documents, error) {
-	docs := make(documents, len(nodes))
+// guardAll returns copies that stand alone and are safe to encode.
+func guardAll(nodes []*yaml.RNode) []*yaml.RNode {
+	copies := make([]*yaml.RNode, len(nodes))
 	for i, node := range nodes {
-		name := fmt.Sprintf("item %d", i+1)
-		text, err := yaml.String(guarded(node.Document(), map[*yaml.Node]*yaml.Node{}))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		if docs[i], err = (manifest.Part{Text: text, File: name}).Open(); err != nil {
-			return nil, err
-		}
+		copies[i] = yaml.NewRNode(resourcelist.Guarded(node.Document()))
 	}
-	return docs, nil
+	return copies
 }
 
-// roots returns each document's data. kyaml's reader has unwrapped any list.
-func (docs documents) roots() []*tree.Node {
-	roots := make([]*tree.Node, len(docs))
-	for i, doc := range docs {
-		roots[i] = doc.Root()
+// patchNodes returns guarded nodes patched, less those that were deleted, and
+// changes none. A node that an entry can match goes through the engine as text,
+// which is how it keeps its comments and styles. The others are not converted.
+func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) ([]*yaml.RNode, *engine.Outcome, error) {
+	items := make([]engine.Item, len(nodes))
+	for i, node := range nodes {
+		items[i] = engine.Item{
+			Texts: scalars(node.Document()),
+			Part:  func() (manifest.Part, error) { return partOf(node.Document(), itemName(i)) },
+		}
 	}
-	return roots
+	outcome, err := e.PatchItems(items, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	var patched []*yaml.RNode
+	for i, node := range nodes {
+		text, isChanged := outcome.Texts[i]
+		switch {
+		case !isChanged:
+			patched = append(patched, node)
+		case text != "":
+			parsed, err := resourcelist.Parse(text)
+			if err != nil {
+				return nil, nil, resourcelist.Masked(err).In(itemName(i))
+			}
+			patched = append(patched, yaml.NewRNode(resourcelist.Guarded(parsed)))
+		}
+	}
+	return patched, outcome, nil
 }
 
-func (docs documents) rewrite(roots []*tree.Node) ([]*yaml.RNode, error) {
-	var nodes []*yaml.RNode
-	for i, doc := range docs {
-		if roots[i] == nil {
-			continue
+func itemName(index int) string { return "item " + strconv.Itoa(index+1) }
+
+// scalars yields the keys and values in a guarded node. Such a node holds the
+// anchor of each of its aliases, so those need not be followed.
+func scalars(root *yaml.Node) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var walk func(*yaml.Node) bool
+		walk = func(node *yaml.Node) bool {
+			if node.Kind == yaml.ScalarNode {
+				return yield(node.Value)
+			}
+			for _, child := range node.Content {
+				if !walk(child) {
+					return false
+				}
+			}
+			return true
 		}
-		text, err := doc.Rewrite(roots[i])
-		if err != nil {
-			return nil, err
+		if root != nil {
+			walk(root)
 		}
-		node, err := yaml.Parse(text)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", doc.File, err)
-		}
-		nodes = append(nodes, yaml.NewRNode(guarded(node.Document(), map[*yaml.Node]*yaml.Node{})))
 	}
-	return nodes, nil
 }
 
-// guarded returns a copy of node in styles that kyaml's encoder writes
-// exactly. It adds line breaks to some folded blocks, writes a block that
-// starts with a tab such that it no longer parses, writes the string no as a
-// bare word, and turns the null of {a: } into a string.
-//
-// An alias whose anchor is in another item brings the value along, once.
-func guarded(node *yaml.Node, copies map[*yaml.Node]*yaml.Node) *yaml.Node {
-	if node == nil {
+// partOf returns a guarded node as text.
+func partOf(node *yaml.Node, name string) (manifest.Part, error) {
+	text, err := yaml.String(node)
+	if err != nil {
+		return manifest.Part{}, resourcelist.Masked(err).In(name)
+	}
+	return manifest.Part{Text: text, File: name}, nil
+}
+
+// dataOf converts the whole of a guarded node.
+func dataOf(node *yaml.Node, name string) (*tree.Node, error) {
+	part, err := partOf(node, name)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := part.Open()
+	if err != nil {
+		return nil, err
+	}
+	return doc.Root(), nil
+}
+
+// headsOf converts only what tells who each item is and where it came from: its
+// apiVersion, kind, name, namespace and annotations.
+func headsOf(items []*yaml.RNode) []*tree.Node {
+	heads := make([]*tree.Node, len(items))
+	for i, item := range items {
+		metadata := resourcelist.Field(item.YNode(), "metadata")
+		annotations := scalarFields(resourcelist.Field(metadata, "annotations"))
+		heads[i] = scalarFields(item.YNode()).Set("metadata", scalarFields(metadata).Set("annotations", annotations))
+	}
+	return heads
+}
+
+// scalarFields returns the entries of a mapping whose values are scalars, as strings.
+func scalarFields(mapping *yaml.Node) *tree.Node {
+	if mapping == nil || mapping.Kind != yaml.MappingNode {
 		return nil
 	}
-	if node.Kind == yaml.AliasNode && copies[node.Alias] == nil {
-		return guarded(node.Alias, copies)
-	}
-	safe := *node
-	copies[node] = &safe
-	safe.Alias, safe.Content = copies[node.Alias], make([]*yaml.Node, len(node.Content))
-	for i, child := range node.Content {
-		safe.Content[i] = guarded(child, copies)
-		if empty := safe.Content[i]; node.Style&yaml.FlowStyle != 0 && empty.Tag == yaml.NodeTagNull && empty.Value == "" {
-			empty.Value = "null"
+	var fields []tree.Child
+	for i := 1; i < len(mapping.Content); i += 2 {
+		if value := mapping.Content[i]; value.Kind == yaml.ScalarNode && value.Tag != yaml.NodeTagNull {
+			fields = append(fields, tree.Child{Key: mapping.Content[i-1].Value, Value: tree.NewString(value.Value)})
 		}
 	}
-	if node.Kind != yaml.ScalarNode {
-		return &safe
-	}
-	// A node that was parsed has a line, and is bare only if its author wrote it so.
-	madeBare := node.Style == 0 && node.Line == 0 && node.Tag == yaml.NodeTagString
-	switch multiline := strings.Contains(node.Value, "\n") || node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0; {
-	case multiline && strings.IndexAny(node.Value, "\t\n") == 0, madeBare && !multiline && isNoString(node.Value):
-		safe.Style = node.Style&yaml.TaggedStyle | yaml.DoubleQuotedStyle
-	case node.Style&yaml.FoldedStyle != 0:
-		safe.Style = node.Style&yaml.TaggedStyle | yaml.LiteralStyle
-	}
-	return &safe
-}
-
-// isNoString reports whether a YAML 1.1 reader may take the bare text for something else.
-func isNoString(text string) bool {
-	return yaml.IsValueNonString(text) || strings.Contains(text, ":") && strings.Trim(text, "0123456789:._+-") == ""
+	return tree.NewMapping(fields...)
 }

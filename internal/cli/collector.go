@@ -16,4 +16,9 @@ func tuneCollector() {
 		debug.SetGCPercent(50)
 		ballast = make([]byte, 40<<20)
 	}
+	// A job within the limits on input is to fit in 4 GiB. Near that, the collector
+	// must run sooner rather than let the heap grow by half.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(3 << 30)
+	}
 }

@@ -1,12 +1,8 @@
 package cmdutil
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
-	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -19,14 +15,17 @@ type ConfigFlags struct {
 
 // Add registers the flags.
 func (f *ConfigFlags) Add(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringArrayVarP(&f.Configs, "config", "c", nil, "a config `file`; may repeat, and applies in order")
-	flags.StringArrayVar(&f.ParamFiles, "params", nil, "a YAML or JSON `file` of parameters for templates; may repeat")
-	flags.StringArrayVar(&f.Params, "param", nil, "one string parameter, as `key=value`; may repeat")
+	cmd.Flags().StringArrayVarP(&f.Configs, "config", "c", nil, "a config `file`; may repeat, and applies in order")
+	_ = cmd.RegisterFlagCompletionFunc("config", CompleteManifests) // The flag is there.
+	f.AddParams(cmd)
+}
+
+// AddParams registers only the flags for parameters, where a host supplies the config.
+func (f *ConfigFlags) AddParams(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.ParamFiles, "params", nil, "a YAML or JSON `file` of parameters for templates; may repeat")
+	_ = cmd.RegisterFlagCompletionFunc("params", CompleteManifests) // The flag is there.
+	cmd.Flags().StringArrayVar(&f.Params, "param", nil, "one string parameter, as `key=value`; may repeat")
 	CompleteFlag[string](cmd, "param")
-	for _, flag := range []string{"config", "params"} {
-		_ = cmd.RegisterFlagCompletionFunc(flag, CompleteManifests) // The flags are there.
-	}
 }
 
 // Entries reads the configs, and gives each entry its final parameters. Beside
@@ -49,42 +48,23 @@ func (f *ConfigFlags) Engine() (*engine.Engine, error) {
 	if len(f.Configs) == 0 {
 		return nil, Usagef("give a config with -c")
 	}
-	for _, param := range f.Params {
-		if key, _, ok := strings.Cut(param, "="); !ok || slices.Contains(strings.Split(key, "."), "") {
-			return nil, Usagef("--param takes key=value")
-		}
+	if err := f.CheckParams(); err != nil {
+		return nil, err
 	}
 	return engine.Compile(f.Entries())
 }
 
-// Override gives the entries the parameters of the flags.
-func (f *ConfigFlags) Override(entries []config.Entry) error {
-	for _, path := range f.ParamFiles {
-		params, err := config.Params(path)
-		if err != nil {
-			return err
-		}
-		for i := range entries {
-			for _, param := range params.All() {
-				entries[i].Params = entries[i].Params.Set(param.Key, param.Value)
-			}
-		}
-	}
-	for _, param := range f.Params {
-		key, value, _ := strings.Cut(param, "=")
-		for i := range entries {
-			entries[i].Params = setParam(entries[i].Params, strings.Split(key, "."), tree.NewString(value))
-		}
+// CheckParams returns a usage error if a --param is malformed.
+func (f *ConfigFlags) CheckParams() error {
+	if err := f.overrides().Check(); err != nil {
+		return usageError{err}
 	}
 	return nil
 }
 
-func setParam(params *tree.Node, keys []string, value *tree.Node) *tree.Node {
-	if len(keys) == 0 {
-		return value
-	}
-	if params.Kind() != tree.Mapping {
-		params = nil
-	}
-	return params.Set(keys[0], setParam(params.Get(keys[0]), keys[1:], value))
+// Override gives the entries the parameters of the flags.
+func (f *ConfigFlags) Override(entries []config.Entry) error { return f.overrides().Apply(entries) }
+
+func (f *ConfigFlags) overrides() config.Overrides {
+	return config.Overrides{Files: f.ParamFiles, Pairs: f.Params}
 }

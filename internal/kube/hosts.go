@@ -3,13 +3,18 @@ package kube
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
+// The annotations that kustomize has no public name for.
 const (
-	internalPrefix     = "internal.config.kubernetes.io/"
+	internalPrefix     = konfig.ConfigAnnoDomain + "/"
 	previousNames      = internalPrefix + "previousNames"
 	previousNamespaces = internalPrefix + "previousNamespaces"
 	previousKinds      = internalPrefix + "previousKinds"
@@ -17,8 +22,11 @@ const (
 )
 
 func isHostAnnotation(key string) bool {
-	return strings.HasPrefix(key, internalPrefix) || strings.HasPrefix(key, "postrenderer.helm.sh/") ||
-		key == "config.kubernetes.io/index" || key == "config.kubernetes.io/path" || key == "config.k8s.io/id" || key == kustomizeID
+	switch key {
+	case kioutil.LegacyPathAnnotation, kioutil.LegacyIndexAnnotation, kioutil.LegacyIdAnnotation, kustomizeID:
+		return true
+	}
+	return strings.HasPrefix(key, internalPrefix) || strings.HasPrefix(key, "postrenderer.helm.sh/")
 }
 
 func annotations(resource *tree.Node) *tree.Node { return resource.Get("metadata", "annotations") }
@@ -78,7 +86,8 @@ func Earlier(resource *tree.Node, id ID) []ID {
 	namespaces := strings.Split(all.Get(previousNamespaces).Text(), ",")
 	var earlier []ID
 	for i, name := range strings.Split(all.Get(previousNames).Text(), ",") {
-		if id.Name = name; i < len(namespaces) {
+		id.Name = name
+		if i < len(namespaces) {
 			id.Namespace = namespaces[i]
 		}
 		earlier = append(earlier, id)
@@ -89,7 +98,14 @@ func Earlier(resource *tree.Node, id ID) []ID {
 // File returns the path of the file that kpt read a resource from, or "".
 func File(resource *tree.Node) string {
 	all := annotations(resource)
-	return cmp.Or(all.Get(internalPrefix+"path").Text(), all.Get("config.kubernetes.io/path").Text())
+	return cmp.Or(all.Get(kioutil.PathAnnotation).Text(), all.Get(kioutil.LegacyPathAnnotation).Text())
+}
+
+// FileIndex returns which document of its file a resource is, from 0. It is 0 if no host says.
+func FileIndex(resource *tree.Node) int {
+	all := annotations(resource)
+	index, _ := strconv.Atoi(cmp.Or(all.Get(kioutil.IndexAnnotation).Text(), all.Get(kioutil.LegacyIndexAnnotation).Text()))
+	return index
 }
 
 // FromKustomize reports whether a resource was handed over by kustomize.

@@ -1,0 +1,92 @@
+// Package resourcelist holds the guards that Inlay puts around kyaml.
+//
+// [Execute] is framework.Execute for input that nobody has checked. On its own
+// the framework skips the function for a list with a trailing ---, accepts empty
+// input, drops the results of earlier functions, answers JSON in YAML and quotes
+// whole resources in its errors. [Guarded] prepares a node for kyaml's encoder,
+// which changes some values.
+package resourcelist
+
+import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+// Execute runs a processor on the text of a ResourceList, and returns the answer.
+// If the processor fails, its error comes beside the answer. If the input is at
+// fault, there is no answer.
+func Execute(processor framework.ResourceListProcessor, input manifest.File) (string, error) {
+	doc, err := open(input)
+	if err != nil {
+		return "", err
+	}
+	// The framework gets a processor that never fails, so that any error of its is kyaml's own.
+	var failure error
+	noting := framework.ResourceListProcessorFunc(func(list *framework.ResourceList) error {
+		failure = processor.Process(list)
+		return nil
+	})
+	var answer string
+	if isRoutine(doc) {
+		answer, err = execute(noting, doc.Text)
+	} else {
+		answer, err = executeInEnvelopes(noting, doc)
+	}
+	if err != nil {
+		return "", Masked(err).In(input.Name)
+	}
+	return answer, failure
+}
+
+func execute(processor framework.ResourceListProcessor, text string) (string, error) {
+	var answer strings.Builder
+	err := framework.Execute(processor, &kio.ByteReadWriter{
+		Reader:                strings.NewReader(text),
+		Writer:                &answer,
+		OmitReaderAnnotations: true,
+		KeepReaderAnnotations: true,
+	})
+	return answer.String(), err
+}
+
+// open returns the one document of the input that is not empty. Inlay's own
+// reader goes first because it knows the limits on depth and aliases, and words
+// a syntax error without showing a Secret.
+func open(input manifest.File) (*manifest.Document, error) {
+	parts, err := manifest.Split(input)
+	if err != nil {
+		return nil, err
+	}
+	const hint = "to patch plain manifests, use: inlay patch -c CONFIG"
+	var list *manifest.Document
+	for _, part := range parts {
+		doc, err := part.Open()
+		switch {
+		case err != nil:
+			return nil, err
+		case doc.IsEmpty():
+			continue
+		case list != nil || doc.Root().Get("kind").Text() != kio.ResourceListKind:
+			return nil, problem.New("the function takes one ResourceList, and the input is something else").Hint(hint)
+		}
+		list = doc
+	}
+	if list == nil {
+		return nil, problem.New("the function takes a ResourceList on stdin, and the input is empty").Hint(hint)
+	}
+	for _, field := range []string{"items", "results"} {
+		if kind := list.Root().Get(field).Kind(); kind != tree.List && kind != tree.Null {
+			return nil, problem.New("the ResourceList's %s are %s, and must be a list", field, kind)
+		}
+	}
+	if list.Root().Get("items") == nil {
+		return nil, problem.New("the ResourceList has no items")
+	}
+	return list, nil
+}
