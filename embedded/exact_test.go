@@ -197,7 +197,7 @@ func TestFaults(t *testing.T) {
 			{"an action that would parse", "a:\n  {{ range .s3 }}\n  x\n  {{ end }}\n", "", "not valid YAML at line 2: " + action + "{{ range .s3 }}" + asText},
 			{"an action after a word", "a:\n  b: x\n   {{ s3 }}\n   {{ end }}\n  {{ more }}\n", "", "not valid YAML at line 3: " + action + "{{ s3 }}" + asText},
 			{"a fault beside a placeholder", "a: {{ x }}\nb: {{ s3 }}: c\n", "", "not valid YAML at line 2: mapping values are not allowed in this context\n  the line reads: b: {{ s3 }}: c"},
-			{"too many values", "a: [s3" + strings.Repeat(",0", 6_000_000) + "]", "", "the document has more than the limit of 6 million values"},
+			{"too many values", "a: [s3" + strings.Repeat(",0", 5_000_000) + "]", "", "the document has more than the limit of 5 million values"},
 			{"a ? with no key", "[? ,]", "", "not valid YAML at line 1: a ? in a flow list has no key"},
 			{"a byte order mark inside", "a: 1\n\uFEFFb: s3\n", "", "not valid YAML at line 2: a byte order mark stands inside the document"},
 			{"a cycle", "a: &x [*x]\n", "", "not valid YAML at line 1: an alias stands inside the value of its own anchor"},

@@ -46,7 +46,8 @@ func Split(file File) ([]Part, error) {
 const maxDocuments = 5_000_000
 
 func hasTooManyDocuments(text string) bool {
-	if len(text) < maxDocuments {
+	// Single bytes are far quicker to count, and each document takes one of these.
+	if strings.Count(text, "\n")+strings.Count(text, "\r")+strings.Count(text, bom[:1]) <= maxDocuments {
 		return false
 	}
 	count := 0

@@ -20,9 +20,18 @@ type Excerpt struct {
 	text string
 	keys []string
 	doc  *document
-	// skipped holds the text of the other entries, one string for each run of them.
-	skipped []string
-	habits  *habits
+	// runs divide the text, and are wanted and skipped by turns.
+	runs   []run
+	habits *habits
+	// values counts those of the whole document.
+	values int
+}
+
+// run is top-level entries that follow one another. Each reaches up to the next key.
+type run struct {
+	span
+	entries int
+	wanted  bool
 }
 
 // errNeedsWhole means that an edit depends on entries that were skipped.
@@ -34,74 +43,88 @@ func ReadExcerpt(text string, keys []string, linesBefore int) *Excerpt {
 	doc := &document{text: strings.TrimPrefix(text, splice.BOM), options: Options{Manifest: true, LinesBefore: linesBefore}}
 	doc.offset = len(text) - len(doc.text)
 	e := &Excerpt{text: text, keys: keys, doc: doc}
-	wanted := e.divide()
-	if len(wanted) == 0 || len(e.skipped) == 0 {
+	if !e.divide() || len(e.runs) < 2 {
 		return nil
 	}
 	if hasLoneReturn(doc.text) || hasUnicodeBreak(doc.text) || strings.Contains(doc.text, splice.BOM) {
 		return nil
 	}
-	root := &node{form: block}
-	done := 0
-	for _, s := range wanted {
-		linesBefore += strings.Count(doc.text[done:s.start], "\n")
-		done = s.start
-		if checkSize(doc.text[s.start:s.end]) != nil {
-			return nil
-		}
-		run, err := doc.readSpan(s, linesBefore)
-		if err != nil || run.form != block || run.refs { // An anchor may be used in an entry that is skipped.
-			return nil
-		}
-		root.entries = append(root.entries, run.entries...)
-	}
-	line := doc.options.LinesBefore + splice.LineNumber(doc.text, ContentStart(doc.text))
-	for i, entry := range root.entries {
-		entry.key.parent, entry.value.parent = root, root
-		entry.key.slot, entry.value.slot = i, i
-	}
+	entries, ok := e.readWanted()
 	// One bare string shows that new strings need no quotes, whatever the skipped ones have.
-	if !slices.ContainsFunc(root.entries, func(e entry) bool { return e.value.form == plain && e.value.value.Kind() == tree.String }) {
+	isBareString := func(e entry) bool { return e.value.form == plain && e.value.value.Kind() == tree.String }
+	if !ok || !slices.ContainsFunc(entries, isBareString) {
 		return nil
 	}
-	root.value = tree.New(tree.Spec{Kind: tree.Mapping, Line: line, Children: childrenOf(root.entries)})
-	doc.root = root
+	line := linesBefore + splice.LineNumber(doc.text, ContentStart(doc.text))
+	doc.root = &node{form: block, entries: entries, value: tree.New(tree.Spec{Kind: tree.Mapping, Line: line, Children: childrenOf(entries)})}
+	for i, entry := range entries {
+		entry.key.parent, entry.value.parent = doc.root, doc.root
+		entry.key.slot, entry.value.slot = i, i
+	}
 	return e
 }
 
-// divide notes the runs of entries to skip, and returns the runs to parse. An
-// entry runs up to the next key. It returns nil unless the text is one block
-// mapping whose keys are plain words in column 0.
-func (e *Excerpt) divide() []span {
+// divide finds the runs. It reports false unless the text is one block mapping
+// whose keys are plain words in column 0.
+func (e *Excerpt) divide() bool {
 	text := e.doc.text
 	found := skim(text, false)
 	if found.unclosed || len(found.margin) == 0 || found.margin[0] != ContentStart(text) || hasDirective(text) {
-		return nil
+		return false
 	}
+	e.values = found.values
 	e.habits = found.offsets.habits()
-	var wanted []span
-	start, isWanted := 0, false
-	endRun := func(end int) {
-		if isWanted {
-			wanted = append(wanted, span{start, end})
-		} else {
-			e.skipped = append(e.skipped, text[start:end])
-		}
-		start = end
-	}
-	for i, pos := range found.margin {
+	for _, pos := range found.margin {
 		key := plainKeyAt(text, pos)
 		if key == "" {
-			return nil
+			return false
 		}
-		wantsKey := slices.Contains(e.keys, key)
-		if i > 0 && wantsKey != isWanted {
-			endRun(pos)
+		wanted := slices.Contains(e.keys, key)
+		switch last := len(e.runs) - 1; {
+		case last < 0:
+			e.runs = append(e.runs, run{span: span{0, len(text)}, wanted: wanted})
+		case e.runs[last].wanted != wanted:
+			e.runs[last].end = pos
+			e.runs = append(e.runs, run{span: span{pos, len(text)}, wanted: wanted})
 		}
-		isWanted = wantsKey
+		e.runs[len(e.runs)-1].entries++
 	}
-	endRun(len(text))
-	return wanted
+	return true
+}
+
+// readWanted parses the wanted runs, and reports false if one cannot stand alone.
+func (e *Excerpt) readWanted() ([]entry, bool) {
+	var entries []entry
+	size := 0 // No text has more values than bytes.
+	linesBefore, counted := e.doc.options.LinesBefore, 0
+	for _, r := range e.runs {
+		if !r.wanted {
+			continue
+		}
+		size += r.end - r.start
+		if size > maxValues && e.values > maxValues {
+			return nil, false
+		}
+		linesBefore += strings.Count(e.doc.text[counted:r.start], "\n")
+		counted = r.start
+		mapping, err := e.doc.readSpan(r.span, linesBefore)
+		if err != nil || len(mapping.entries) != r.entries || mapping.refs { // A skipped entry may use an anchor.
+			return nil, false
+		}
+		entries = append(entries, mapping.entries...)
+	}
+	return entries, true
+}
+
+// skipped returns the text of each run that is not wanted.
+func (e *Excerpt) skipped() []string {
+	var texts []string
+	for _, r := range e.runs {
+		if !r.wanted {
+			texts = append(texts, e.doc.text[r.start:r.end])
+		}
+	}
+	return texts
 }
 
 // plainKeyAt returns the word at pos if a colon and a blank follow it, and else "".
@@ -136,6 +159,38 @@ func (e *Excerpt) Edits(want *tree.Node) ([]splice.Edit, error) {
 	return e.doc.inStream(edits), nil
 }
 
+// Holds reports whether text is the skipped runs as they were, and between them
+// runs that the fast path reads as the entries of want. It spares a second skim.
+func (e *Excerpt) Holds(text string, want *tree.Node) bool {
+	text = text[e.doc.offset:]
+	pos, children := 0, want.Children()
+	for i, r := range e.runs {
+		if !r.wanted {
+			if !strings.HasPrefix(text[pos:], e.doc.text[r.start:r.end]) {
+				return false
+			}
+			pos += r.end - r.start
+			continue
+		}
+		end := len(text)
+		if i+1 < len(e.runs) {
+			next := e.runs[i+1].start
+			end = pos + 1 + strings.Index(text[pos:], "\n"+plainKeyAt(e.doc.text, next)+":")
+		}
+		first := pos
+		if i == 0 {
+			first = ContentStart(text)
+		}
+		inMargin := first < end && splice.LineStart(text, first) == first && plainKeyAt(text, first) != ""
+		if !inMargin || !takeFastPath(text[:end], pos, 1, &matcher{next: tree.NewMapping(children[:r.entries]...)}) {
+			return false
+		}
+		pos = end
+		children = children[r.entries:]
+	}
+	return pos == len(text) && len(children) == 0
+}
+
 // Rewrite returns the whole text, with the parsed entries changed to hold want.
 func (e *Excerpt) Rewrite(want *tree.Node) (string, error) {
 	if want.Kind() != tree.Mapping {
@@ -148,7 +203,7 @@ func (e *Excerpt) Rewrite(want *tree.Node) (string, error) {
 	}
 	result, err := splice.Rewrite(e.text, e, func(text string) (splice.Source, error) {
 		again := ReadExcerpt(text, e.keys, 0)
-		if again == nil || !slices.Equal(again.skipped, e.skipped) {
+		if again == nil || !slices.Equal(again.skipped(), e.skipped()) {
 			return nil, errNeedsWhole
 		}
 		return again, nil

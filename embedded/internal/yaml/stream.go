@@ -34,7 +34,7 @@ type Options struct {
 func (o Options) placeholders() bool { return !o.Manifest && !o.Patch }
 
 // maxValues is how many values and keys a text may have, for an edit of it to fit in 4 GiB.
-const maxValues = 6_000_000
+const maxValues = 5_000_000
 
 // checkSize refuses a text with more values than that, before it is parsed.
 func checkSize(text string) error {
