@@ -65,7 +65,7 @@ func (l *listing) isShadowed(at location, key string) bool {
 }
 
 func (l *listing) string(at location, raw string) {
-	c := recognise(at, raw)
+	c := identify(at, raw)
 	d := Document{
 		Selector: at.path, Size: len(c.text), Base64: c.base64, Gzip: c.gzip,
 		NeedsFormat: c.guessed, NeedsEncoding: c.base64 && !at.base64, Invalid: c.broken,

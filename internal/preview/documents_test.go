@@ -57,6 +57,29 @@ func TestLuaIsNoDocument(t *testing.T) {
 	}
 }
 
+func TestKeysThatMayBeSecret(t *testing.T) {
+	for _, c := range []struct {
+		key, text string
+		showsKeys bool
+	}{
+		{"nginx.conf", "location /a {\n  gzip on;\n}\n", true},
+		{"Corefile", ".:53 {\n  errors\n}\n", true},
+		{"redis.conf", "requirepass swordfish\n", true},
+		{"nginx.conf", "http {\n  map $http_token $ok {\n    swordfish 1;\n  }\n}\n", false},
+		{"redis.conf", "sword+fish= 1\n", false},
+		{"redis.conf", "swordfish\nswordfish\n", false},
+		{"words.conf", "correct horse\nbattery staple\n", false},
+	} {
+		at := location{key: c.key, isFile: true, secret: true}
+		if identify(at, c.text).doc == nil {
+			t.Errorf("%q is not listed", c.text)
+		}
+		if got := recognise(at, c.text).doc != nil; got != c.showsKeys {
+			t.Errorf("%q shows its keys: %t, want %t", c.text, got, c.showsKeys)
+		}
+	}
+}
+
 func TestSelectorsOfASecret(t *testing.T) {
 	inner := `{"users": [{"name": "swordfish", "rules": "[1]"}]}`
 	var got []string

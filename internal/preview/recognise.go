@@ -1,6 +1,8 @@
 package preview
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,9 +26,45 @@ type content struct {
 	broken embedded.Format
 }
 
-// recognise reads the string at a location. Unlike a selector, which is told where
-// to look, it sees every string, and so must not take prose for YAML.
+// recognise is identify for a diff, which shows the keys of a Secret's document.
+// A document whose keys may be secret too counts as plain text, which is masked whole.
 func recognise(at location, raw string) content {
+	c := identify(at, raw)
+	if !at.secret || c.doc == nil || !slices.Contains(wordFormats, c.doc.Format()) {
+		return c
+	}
+	// Almost any text opens as conf, with the first word of each line as a key.
+	if c.guessed && c.doc.Format() == "conf" || hasDataInKeys(c.doc.Root(), c.doc.Format() == "corefile") {
+		c.doc = nil
+	}
+	return c
+}
+
+// wordFormats take whatever starts a statement for its name.
+var wordFormats = []embedded.Format{"nginx", "corefile", "haproxy", "fluentbit", "fluentd", "apache", "conf"}
+
+var directiveName = regexp.MustCompile(`^(@|@?[A-Za-z][-\w.]{0,39})$`)
+
+// hasDataInKeys reports whether a key at or below a node is unlike the name of a
+// directive, or is an entry of a table such as nginx's "map $token $ok { … }".
+// With zones, the node's own keys are the addresses of a Corefile.
+func hasDataInKeys(node *tree.Node, zones bool) bool {
+	for _, child := range node.All() {
+		isOddName := node.Kind() == tree.Mapping && !directiveName.MatchString(child.Key)
+		isZone := zones && child.Value.Depth() > 0
+		// A word alone on its line is masked as a stray key, but not if it stands twice.
+		isRepeatedWord := node.Kind() == tree.List && child.Value.Kind() == tree.String && child.Value.Text() == ""
+		isTable := child.Value.Depth() > 0 && slices.Contains([]string{"map", "geo", "split_clients"}, child.Key)
+		if isOddName && !isZone || isRepeatedWord || isTable || hasDataInKeys(child.Value, false) {
+			return true
+		}
+	}
+	return false
+}
+
+// identify reads the string at a location. Unlike a selector, which is told where
+// to look, it sees every string, and so must not take prose for YAML.
+func identify(at location, raw string) content {
 	c := content{text: raw}
 	if at.base64 || mayBeBase64(raw) {
 		decoded, err := embedded.Decode(raw)
