@@ -53,20 +53,6 @@ func (f *patchFlags) patchFiles(cmd *cobra.Command, paths []string, options engi
 	return e.PatchFiles(files, options)
 }
 
-// run is patchFiles without options.
-func (f *patchFlags) run(cmd *cobra.Command, paths []string) (*engine.Engine, []manifest.Output, error) {
-	e, err := f.engine(cmd)
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := f.inputs(cmd, paths, e)
-	if err != nil {
-		return nil, nil, err
-	}
-	outputs, err := e.Patch(files)
-	return e, outputs, err
-}
-
 func (f *patchFlags) engine(cmd *cobra.Command) (*engine.Engine, error) {
 	given := cmd.Flags().Changed
 	oneLine := slices.ContainsFunc([]string{"target", "into", "format", "patch", "set"}, given)
