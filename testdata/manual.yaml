@@ -21,6 +21,8 @@ kind: ConfigMap
 metadata: {name: prometheus}
 data:
   prometheus.yml: |
+    global:
+      scrape_interval: 1m
     rule_files: [base.rules]
     scrape_configs:
     - job_name: apiserver
