@@ -54,6 +54,8 @@ var yamlCases = []exactCase{
 	{"braces in strings are no placeholder", "l: ['{{', '}}']\na: \"{{ \\\"x\\\" }}\"\n", `[{op: test, path: /a, value: '{{ "x" }}'}, {op: remove, path: /l/1}]`,
 		"l: ['{{']\na: \"{{ \\\"x\\\" }}\"\n"},
 	{"an action in a block is text", "a: |\n  {{ if .x }}\n  {{ end }}\nb: 1\n", "b: 2", "a: |\n  {{ if .x }}\n  {{ end }}\nb: 2\n"},
+	{"a template within one string is text", "a: down {{ if .x }}\n  again\n  {{ end }}\nc:\n  {{ if .y }}y{{ end }}\nb: 1\n", "b: 2",
+		"a: down {{ if .x }}\n  again\n  {{ end }}\nc:\n  {{ if .y }}y{{ end }}\nb: 2\n"},
 	{"a placeholder on the next line", "a:\n  {{ .x }}\nb: 1\n", "b: 2", "a:\n  {{ .x }}\nb: 2\n"},
 
 	// Repeated keys.
@@ -195,7 +197,8 @@ func TestFaults(t *testing.T) {
 				"  remove it first, with type: diff"},
 			{"an action", "a: 1\n{{- if .s3 }}\nb: 1\n{{- end }}\n", "", "not valid YAML at line 2: " + action + "{{- if .s3 }}" + asText},
 			{"an action that would parse", "a:\n  {{ range .s3 }}\n  x\n  {{ end }}\n", "", "not valid YAML at line 2: " + action + "{{ range .s3 }}" + asText},
-			{"an action after a word", "a:\n  b: x\n   {{ s3 }}\n   {{ end }}\n  {{ more }}\n", "", "not valid YAML at line 3: " + action + "{{ s3 }}" + asText},
+			{"an action that would continue a word", "- a\n  {{- if .s3 }}\n- b\n  {{- end }}\n", "", "not valid YAML at line 2: " + action + "{{- if .s3 }}" + asText},
+			{"a placeholder that breaks the structure", "a:\n  b: x\n  {{ s3 }}\n", "", "not valid YAML at line 3: " + action + "{{ s3 }}" + asText},
 			{"a fault beside a placeholder", "a: {{ x }}\nb: {{ s3 }}: c\n", "", "not valid YAML at line 2: mapping values are not allowed in this context\n  the line reads: b: {{ s3 }}: c"},
 			{"too many values", "a: [s3" + strings.Repeat(",0", 5_000_000) + "]", "", "the document has more than the limit of 5 million values"},
 			{"a ? with no key", "[? ,]", "", "not valid YAML at line 1: a ? in a flow list has no key"},

@@ -51,12 +51,12 @@ func (f *braceFinder) endOf(pos int) int {
 	return f.closer + len("}}")
 }
 
-// findPlaceholders returns the placeholders of a document that need a mask.
-func findPlaceholders(text string) []span {
+// skimTemplate outlines a document in which placeholders are text, if it has any.
+func skimTemplate(text string) outline {
 	if !strings.Contains(text, "{{") || canSpell(text, maskStart) {
-		return nil
+		return outline{}
 	}
-	return skim(text, true).placeholders
+	return skim(text, true)
 }
 
 // canSpell reports whether text may hold a character, as it is or as an escape.
@@ -110,14 +110,36 @@ var action = sync.OnceValue(func() *regexp.Regexp {
 		`[/#^]|\$\w+\s*:?=|.*\b(?:toYaml|n?indent)\b).*\}\}\s*(?:#.*)?$`)
 })
 
-// checkActions refuses a document in which a line that is only an action starts a value.
-func checkActions(text string, placeholders []span, linesBefore int) error {
-	for _, p := range placeholders {
-		if !splice.StartsLine(text, p.start) {
-			continue
-		}
-		if line := text[p.start:splice.LineEnd(text, p.start)]; action().MatchString(line) && !strings.Contains(line, "}}: ") {
-			return actionError(text, p.start, linesBefore)
+var (
+	opener = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\{\{[-~]?\s*(?:(?:if|range|with|define|block)\b|[#^])`)
+	})
+	closer = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[-~]?\s*(?:end\b|/\w)`) })
+)
+
+// isWholeTemplate reports whether text opens blocks, such as {{ if }}, and ends as many.
+func isWholeTemplate(text string) bool {
+	opened := len(opener().FindAllStringIndex(text, -1))
+	return opened > 0 && opened == len(closer().FindAllStringIndex(text, -1))
+}
+
+// checkActions refuses a line that is only an action, although the parser would
+// take it for text. It is text indeed where it continues a string, if the
+// template's blocks also end within that string.
+//
+//   - a
+//     {{ if .x }}    refused, since removing a would take this line along
+//   - b
+//     {{ end }}
+func checkActions(text string, scalars []span, linesBefore int) error {
+	for _, scalar := range scalars {
+		whole := isWholeTemplate(text[scalar.start:scalar.end])
+		for pos := scalar.start; pos < scalar.end; pos = splice.SkipBlanks(text, splice.NextLine(text, pos)) {
+			line := text[pos:splice.LineEnd(text, pos)]
+			isAction := splice.StartsLine(text, pos) && action().MatchString(line) && !strings.Contains(line, "}}: ")
+			if isAction && !isWholeTemplate(line) && (pos == scalar.start || !whole) {
+				return actionError(text, pos, linesBefore)
+			}
 		}
 	}
 	return nil

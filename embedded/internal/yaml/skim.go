@@ -18,7 +18,9 @@ type outline struct {
 	unclosed bool
 	// placeholders are those that the parser would not take for text.
 	placeholders []span
-	offsets      offsets
+	// templates are the plain scalars in which a placeholder starts a line.
+	templates []span
+	offsets   offsets
 }
 
 // span is the bytes from start up to end.
@@ -231,6 +233,22 @@ var mayEndPlain = [256]bool{'\n': true, '\r': true, ':': true, '#': true, ',': t
 
 // plain steps over a scalar without quotes, with all its lines.
 func (s *skimmer) plain() {
+	start, lines := s.pos, 0
+	s.skipPlain(func(placeholder span) {
+		inside := s.text[placeholder.start:placeholder.end]
+		if placeholder.start == start || s.inFlow() || strings.ContainsAny(inside, ":#") {
+			s.placeholders = append(s.placeholders, placeholder)
+		}
+		if splice.StartsLine(s.text, placeholder.start) {
+			lines++
+		}
+	})
+	if lines > 0 {
+		s.templates = append(s.templates, span{start, s.pos})
+	}
+}
+
+func (s *skimmer) skipPlain(found func(placeholder span)) {
 	text, start := s.text, s.pos
 	for s.pos < len(text) {
 		c := text[s.pos]
@@ -240,10 +258,7 @@ func (s *skimmer) plain() {
 		}
 		switch end := s.braces.endOf(s.pos); {
 		case end > 0:
-			inside := text[s.pos:end]
-			if s.pos == start || s.inFlow() || strings.ContainsAny(inside, ":#") {
-				s.placeholders = append(s.placeholders, span{s.pos, end})
-			}
+			found(span{s.pos, end})
 			s.pos = end
 		case c == '\n' || c == '\r':
 			s.skipLineBreaks()
