@@ -21,10 +21,10 @@ func editNamed(seed uint64, root *tree.Node, keys []string) *tree.Node {
 	d := treetest.New(seed)
 	for range 1 + d.IntN(3) {
 		key := treetest.Pick(d, keys...)
-		switch old := root.Get(key); {
-		case d.OneIn(12):
+		switch old, choice := root.Get(key), d.IntN(12); {
+		case choice == 0:
 			root = root.Set(key, nil)
-		case d.OneIn(12):
+		case choice == 1:
 			root = root.Set(key, root.Get(treetest.Pick(d, keys...)))
 		case old == nil:
 			root = root.Set(key, d.Value(2))
