@@ -219,6 +219,28 @@ func TestInferKeysReadsACRDInTheInput(t *testing.T) {
 	})
 }
 
+// Without inferKeys the patch replaces the list, and port 80 goes.
+func TestAWarningShows(t *testing.T) {
+	const warning = `Gate main: spec.listeners
+  this list has no key, so the patch replaces it and drops 2 of its 2 items
+  to merge it item by item, give its key in mergeKeys; port tells its items apart
+  options.inferKeys finds the key from a CRD, in a pod template, or where the items have names
+  to replace it on purpose, add the item {$patch: replace} or use type: merge
+`
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		r := p.try(p.renders(gateway, useTLS))
+		if r.code != 0 || !strings.Contains(r.stdout, "protocol: TLS") || strings.Contains(r.stdout, "warning") {
+			t.Fatalf("want exit 0 and only the patched manifests, got %+v", r)
+		}
+		if p.name == "kpt" { // It prints the results in a form of its own.
+			containsLines(t, r.stderr, "[warning]\n"+warning)
+			return
+		}
+		checkEveryStderr(t, p.shell, p.command, warning, "")
+	})
+}
+
 // settling has one entry of each sort that finds nothing to do the second time.
 const settling = strict + `patches:
 - target: {kind: OpenTelemetryCollector}

@@ -175,6 +175,34 @@ func TestKustomizeNeverSkipsThePlugin(t *testing.T) {
 	contains(t, s.run("kustomize build --enable-alpha-plugins ."), "scrape_interval: 30s")
 }
 
+func TestKustomizeGivesParameters(t *testing.T) {
+	const body = `params: {interval: 10s}
+patches:
+- target: {kind: ConfigMap, name: prometheus}
+  into: data.[prometheus.yml]
+  template: true
+  set:
+    global.scrape_interval: '{{ .interval }}'
+    scrape_configs.[job_name=node].job_name: '{{ .job }}'
+`
+	for name, head := range map[string]string{
+		"exec.args":    edited(t, execConfig, "path: inlay", "path: inlay, args: [--params, prod.yaml, --param, interval=15s]"),
+		"argsOneLiner": pluginConfig + "argsOneLiner: --params prod.yaml --param interval=15s\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShell(t, "kustomize").in("examples/kustomize")
+			if name == "argsOneLiner" {
+				s.run("inlay install kustomize")
+			}
+			s.write("prod.yaml", "interval: 20s\njob: host\n")
+			s.write("inlay.yaml", head+body)
+			got := s.run(kustomizeBuild)
+			editBase(s, "prometheus.yml", ": 1m", ": 15s", "job_name: node", "job_name: host")
+			equal(t, got, s.run("kustomize build base"))
+		})
+	}
+}
+
 // kustomize runs Inlay in the overlay's folder, and does not say where the config lies.
 func TestKustomizeWithAConfigThatOverlaysShare(t *testing.T) {
 	eachRoute(t, func(t *testing.T, s *shell, build func(string) string) {
