@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -13,12 +14,20 @@ var ballast []byte
 // those are small, and less than the default share when they are large.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && ballast == nil {
-		debug.SetGCPercent(50)
+		// The first collection comes at this percentage of 4 MiB, which is the ballast
+		// and half as much again. So a small run ends without any.
+		debug.SetGCPercent(1500)
 		ballast = make([]byte, 40<<20)
+		afterNextCollection(func() { debug.SetGCPercent(50) })
 	}
 	// A job within the limits on input is to fit in 4 GiB. Near that, the collector
 	// must run sooner rather than let the heap grow by half.
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(3 << 30)
 	}
+}
+
+func afterNextCollection(do func()) {
+	garbage := new([64]byte)
+	runtime.AddCleanup(garbage, func(do func()) { do() }, do)
 }
