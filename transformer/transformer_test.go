@@ -2,6 +2,8 @@ package transformer_test
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -93,5 +95,96 @@ func TestFilterCarriesAnyStringInAnyStyle(t *testing.T) {
 		if node.Field("n").Value.YNode().Value != "1" {
 			t.Fatal("the argument was changed")
 		}
+	}
+}
+
+const drifted = `- apiVersion: v1
+  kind: X
+  metadata:
+    name: a
+    annotations: {internal.config.kubernetes.io/path: x.yaml, internal.config.kubernetes.io/index: '2'}
+  spec: {k: 1}
+`
+
+func TestAResultNamesTheFileAndTheDocument(t *testing.T) {
+	// The namesake in another file has what the entry expects.
+	namesake := strings.NewReplacer("x.yaml", "y.yaml", "k: 1", "k: 2").Replace(drifted)
+	got, err := execute("kind: ResourceList\nitems:\n" + namesake + drifted +
+		"functionConfig: {apiVersion: inlay.fn/v1, kind: Inlay, patches: [{target: {kind: X}, expect: {spec.k: 2}, set: {spec.k: 3}}]}\n")
+	file := read(t, got).Get("results").Child(0).Value.Get("file")
+	if err == nil || !tree.Equal(file, read(t, "{path: x.yaml, index: 2}")) {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
+func TestAListAmongTheItemsIsPatched(t *testing.T) {
+	const input = `apiVersion: config.kubernetes.io/v1
+kind: ResourceList
+items:
+- apiVersion: v1
+  kind: List
+  items:
+  - {apiVersion: v1, kind: X, metadata: {name: a}, k: 1}
+functionConfig: {apiVersion: inlay.fn/v1, kind: Inlay, patches: [{target: {name: a}, set: {k: 2}}]}
+`
+	if got, err := execute(input); err != nil || got != strings.Replace(input, "k: 1", "k: 2", 1) {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
+// Aliases that fan out are refused when an item is converted, and only then.
+func TestOnlyItemsThatAnEntryCanMatchAreConverted(t *testing.T) {
+	bomb := "apiVersion: v1\nkind: Bomb\nl0: &l0 [x, x]\n"
+	for i := 1; i < 12; i++ {
+		bomb += fmt.Sprintf("l%d: &l%d [*l%d%s]\n", i, i, i-1, strings.Repeat(fmt.Sprintf(", *l%d", i-1), 8))
+	}
+	filter := func(kind string) ([]*yaml.RNode, error) {
+		return compile(t, "{target: {kind: "+kind+"}, set: {k: 2}}").Filter([]*yaml.RNode{yaml.MustParse(bomb), yaml.MustParse("apiVersion: v1\nkind: X\n")})
+	}
+	if patched, err := filter("X"); err != nil || patched[0].MustString() != bomb || patched[1].MustString() != "apiVersion: v1\nkind: X\nk: 2\n" {
+		t.Errorf("%v %v", patched, err)
+	}
+	if _, err := filter("Bomb"); fmt.Sprint(err) != "item 1\n  aliases would produce more than the limit of 1,000,000 nodes" {
+		t.Error(err)
+	}
+}
+
+func compile(t *testing.T, entry string) *transformer.Transformer {
+	t.Helper()
+	compiled, err := transformer.New([]byte("{apiVersion: inlay.fn/v1, kind: Inlay, patches: [" + entry + "]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return compiled
+}
+
+func TestWarningsOfPatchAndFilter(t *testing.T) {
+	const resource = "apiVersion: v1\nkind: X\nmetadata: {name: a}\nspec: {k: 1}\n"
+	var got []string
+	quiet := compile(t, "{target: {kind: X}, type: merge, patch: {spec: {gone: null}}}")
+	warning := quiet.WithWarnings(func(results framework.Results) { got = append(got, results.Error()) })
+	for _, one := range []*transformer.Transformer{quiet, warning} {
+		if _, err := one.Patch([]byte(resource)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := one.Filter([]*yaml.RNode{yaml.MustParse(resource)}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const want = "[warning] v1/X/a spec: config:1: X a: spec\n  the patch removes gone, and there is no such key\n" +
+		"  the keys are: k\n  if that is as it should be, set options.allowMissing"
+	if !slices.Equal(got, []string{want, want}) {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestAnErrorOfKyamlShowsNoValue(t *testing.T) {
+	secret := yaml.MustParse("apiVersion: v1\nkind: Secret\nstringData: {a: b}\n")
+	secret.YNode().Anchor = "swordfish!"
+	_, err := compile(t, "{target: {kind: Secret}, set: {type: Opaque}}").Filter([]*yaml.RNode{secret})
+	const want = "item 1\n  kyaml, the library that carries resources to and from a function, cannot read or write this YAML\n" +
+		"  its own message is left out, since it may quote a Secret; inlay patch does not go through kyaml"
+	if fmt.Sprint(err) != want {
+		t.Error(err)
 	}
 }

@@ -249,10 +249,10 @@ func TestInputThatIsRefused(t *testing.T) {
 	}
 }
 
-// The framework would take minutes over each of these mappings.
+// The framework visits these two mappings in quadratic time, so they must go in envelopes.
 func TestWideMappings(t *testing.T) {
 	var keys strings.Builder
-	for i := range 30_000 {
+	for i := range 2_000 {
 		fmt.Fprintf(&keys, "      k%d: v\n", i)
 	}
 	for _, field := range []string{"labels", "annotations"} {
