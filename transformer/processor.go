@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
@@ -49,7 +50,7 @@ func (p Processor) Process(list *framework.ResourceList) error {
 		list.FunctionConfig.SetYNode(resourcelist.Guarded(node))
 	}
 	heads := headsOf(list.Items)
-	outcome, err := p.patch(list, slices.ContainsFunc(heads, isFromKpt))
+	outcome, err := p.patch(list, heads)
 	if err != nil {
 		list.Results = append(list.Results, resultsOf(problem.All(err), framework.Error, heads)...)
 		return err
@@ -65,7 +66,7 @@ func (p Processor) Process(list *framework.ResourceList) error {
 func isFromKpt(item *tree.Node) bool { return kube.File(item) != "" && !kube.FromKustomize(item) }
 
 // patch replaces the list's items, unless it fails.
-func (p Processor) patch(list *framework.ResourceList, inPlace bool) (*engine.Outcome, error) {
+func (p Processor) patch(list *framework.ResourceList, heads []*tree.Node) (*engine.Outcome, error) {
 	functionConfig, err := dataOf(list.FunctionConfig.YNode(), "functionConfig")
 	if err != nil {
 		return nil, err
@@ -84,10 +85,15 @@ func (p Processor) patch(list *framework.ResourceList, inPlace bool) (*engine.Ou
 	if err != nil {
 		return nil, err
 	}
+	configs, err := configItems(list.Items, heads, functionConfig)
+	if err != nil {
+		return nil, err
+	}
+	inPlace := slices.ContainsFunc(heads, isFromKpt)
 	items, outcome, err := patchNodes(e, list.Items, engine.Options{
 		InPlace:         inPlace,
 		CheckIdempotent: inPlace,
-		Skip:            func(item *tree.Node) bool { return isConfig(item, functionConfig, entries) },
+		Skip:            func(item *tree.Node) bool { return isAmong(item, configs) || isFromPatchFile(item, entries) },
 	})
 	if err != nil {
 		return nil, err
@@ -96,19 +102,41 @@ func (p Processor) patch(list *framework.ResourceList, inPlace bool) (*engine.Ou
 	return outcome, nil
 }
 
-// isConfig reports whether kpt read an item from our config or from a patch file.
-func isConfig(item, functionConfig *tree.Node, entries []config.Entry) bool {
-	file := kube.File(item)
-	if file == "" {
-		return false
-	}
-	id, _ := kube.Identify(item)
+// configItems returns the heads of the items that are the functionConfig itself,
+// which kpt sends among the others. A namesake with other data is a resource.
+func configItems(items []*yaml.RNode, heads []*tree.Node, functionConfig *tree.Node) ([]*tree.Node, error) {
 	own, _ := kube.Identify(functionConfig)
-	if id == own && tree.Equal(item.Get("data"), functionConfig.Get("data")) {
-		return true
+	var found []*tree.Node
+	for i, head := range heads {
+		if id, _ := kube.Identify(head); id != own || kube.File(head) == "" {
+			continue
+		}
+		item, err := dataOf(items[i].YNode(), itemName(i))
+		if err != nil {
+			return nil, err
+		}
+		if tree.Equal(item.Get("data"), functionConfig.Get("data")) {
+			found = append(found, head)
+		}
 	}
+	return found, nil
+}
+
+// isAmong reports whether one of the heads is an item's. It looks only at the
+// item's own head, since the engine may have parsed no more than that.
+func isAmong(item *tree.Node, heads []*tree.Node) bool {
+	id, _ := kube.Identify(item)
+	return slices.ContainsFunc(heads, func(head *tree.Node) bool {
+		other, _ := kube.Identify(head)
+		return id == other && kube.File(item) == kube.File(head) && kube.FileIndex(item) == kube.FileIndex(head)
+	})
+}
+
+// isFromPatchFile reports whether kpt read an item from the file that holds an entry's patch.
+func isFromPatchFile(item *tree.Node, entries []config.Entry) bool {
+	file := kube.File(item)
 	// The item's path starts at the package, and the entry's at the working directory.
-	return slices.ContainsFunc(entries, func(e config.Entry) bool {
+	return file != "" && slices.ContainsFunc(entries, func(e config.Entry) bool {
 		return e.File != "" && strings.HasSuffix("/"+filepath.ToSlash(e.File), "/"+path.Clean(file))
 	})
 }

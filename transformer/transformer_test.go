@@ -188,3 +188,17 @@ func TestAnErrorOfKyamlShowsNoValue(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheConfigAmongTheItemsIsNoTarget(t *testing.T) {
+	const (
+		own      = "apiVersion: v1\n  kind: ConfigMap\n  data: {kind: ConfigMap, set: 'metadata.labels.k: v'}\n  metadata:\n    name: a\n"
+		namesake = "apiVersion: v1\n  kind: ConfigMap\n  data: {other: data}\n  metadata:\n    name: a\n"
+		start    = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n" +
+			"- " + own + "    annotations: {config.kubernetes.io/path: inlay.yaml}\n" +
+			"- " + namesake + "    annotations: {config.kubernetes.io/path: app.yaml}\n"
+		end = "functionConfig:\n  " + own
+	)
+	if got, err := execute(start + end); err != nil || got != start+"    labels: {k: v}\n"+end {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
