@@ -97,6 +97,12 @@ func TestItemsComeBackByteForByte(t *testing.T) {
 	}
 }
 
+func TestAPatchMaySetAHostsAnnotation(t *testing.T) {
+	const entry = "  - target: {name: a}\n    patch: |\n      metadata:\n        annotations:\n          config.kubernetes.io/path: b.yaml\n"
+	want := strings.Replace(patched(list), "  data:\n", "    annotations:\n      config.kubernetes.io/path: b.yaml\n  data:\n", 1)
+	wantAnswer(t, list+entry, want+entry)
+}
+
 // Here the layout may change, both in the item that is patched and in one that is not.
 func TestNoValueChanges(t *testing.T) {
 	for name, fields := range map[string]string{

@@ -23,6 +23,10 @@ func isRoutine(doc *manifest.Document) bool {
 	if !slices.Equal(fields, []string{"apiVersion", "functionConfig", "items", "kind"}) {
 		return false
 	}
+	// The hosts put such annotations on the config itself.
+	if namesTwinAnnotation(doc.Root().Get("functionConfig").Set("metadata", nil)) {
+		return false
+	}
 	for _, item := range doc.Root().Get("items").All() {
 		if !hasRoutineMetadata(item.Value) {
 			return false
@@ -60,14 +64,30 @@ func hasRoutineMetadata(item *tree.Node) bool {
 	case annotations.Len() > mostKeys, metadata.Get("labels").Len() > mostKeys:
 		return false
 	}
-	for _, twins := range [][2]string{
-		{kioutil.PathAnnotation, kioutil.LegacyPathAnnotation},
-		{kioutil.IndexAnnotation, kioutil.LegacyIndexAnnotation},
-		{kioutil.IdAnnotation, kioutil.LegacyIdAnnotation},
-	} {
-		if !tree.Equal(annotations.Get(twins[0]), annotations.Get(twins[1])) {
-			return false
+	return !slices.ContainsFunc(twinAnnotations, func(twins [2]string) bool {
+		return !tree.Equal(annotations.Get(twins[0]), annotations.Get(twins[1]))
+	})
+}
+
+// twinAnnotations are those that the framework keeps up, each with its legacy name.
+var twinAnnotations = [][2]string{
+	{kioutil.PathAnnotation, kioutil.LegacyPathAnnotation},
+	{kioutil.IndexAnnotation, kioutil.LegacyIndexAnnotation},
+	{kioutil.IdAnnotation, kioutil.LegacyIdAnnotation},
+}
+
+// namesTwinAnnotation reports whether a key or a string of a config names one of
+// those. If a patch sets it, the framework may remove it again.
+func namesTwinAnnotation(node *tree.Node) bool {
+	names := func(text string) bool {
+		return slices.ContainsFunc(twinAnnotations, func(twins [2]string) bool {
+			return strings.Contains(text, twins[0]) || strings.Contains(text, twins[1])
+		})
+	}
+	for _, child := range node.All() {
+		if names(child.Key) || namesTwinAnnotation(child.Value) {
+			return true
 		}
 	}
-	return true
+	return names(node.Text())
 }
