@@ -1,7 +1,6 @@
 package preview
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -43,14 +43,14 @@ func recognise(at location, raw string) content {
 // wordFormats take whatever starts a statement for its name.
 var wordFormats = []embedded.Format{"nginx", "corefile", "haproxy", "fluentbit", "fluentd", "apache", "conf"}
 
-var directiveName = regexp.MustCompile(`^(@|@?[A-Za-z][-\w.]{0,39})$`)
+var directiveName = lazy.Regexp(`^(@|@?[A-Za-z][-\w.]{0,39})$`)
 
 // hasDataInKeys reports whether a key at or below a node is unlike the name of a
 // directive, or is an entry of a table such as nginx's "map $token $ok { … }".
 // With zones, the node's own keys are the addresses of a Corefile.
 func hasDataInKeys(node *tree.Node, zones bool) bool {
 	for _, child := range node.All() {
-		isOddName := node.Kind() == tree.Mapping && !directiveName.MatchString(child.Key)
+		isOddName := node.Kind() == tree.Mapping && !directiveName().MatchString(child.Key)
 		isZone := zones && child.Value.Depth() > 0
 		// A word alone on its line is masked as a stray key, but not if it stands twice.
 		isRepeatedWord := node.Kind() == tree.List && child.Value.Kind() == tree.String && child.Value.Text() == ""

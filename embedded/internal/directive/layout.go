@@ -61,7 +61,7 @@ func (d *Document) habits() *habits {
 	h.braceBelow = d.dialect.blocks == braces && braceBelow > 0
 	if statements := d.root.body.statements; d.dialect == PostgreSQL {
 		h.quotesAll = !slices.ContainsFunc(statements, func(s *statement) bool { return text[s.valueStart] != '\'' }) &&
-			slices.ContainsFunc(statements, func(s *statement) bool { return pgPlain.MatchString(s.value) })
+			slices.ContainsFunc(statements, func(s *statement) bool { return pgPlain().MatchString(s.value) })
 	}
 	return h
 }

@@ -1,11 +1,11 @@
 package directive
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 )
 
 // These are the tokens of PostgreSQL's guc-file.l.
@@ -17,12 +17,12 @@ const (
 )
 
 var (
-	pgName   = regexp.MustCompile(`^` + pgIdentifier + `(?:\.` + pgIdentifier + `)?$`)
-	pgBare   = regexp.MustCompile(`^(?:` + pgWord + `|` + pgNumber + `)$`)
-	pgString = regexp.MustCompile(`^'(?:[^'\\\n]|\\.|'')*'`)
-	pgEscape = regexp.MustCompile(`''|\\[0-7]{1,3}|\\.`)
+	pgName   = lazy.Regexp(`^` + pgIdentifier + `(?:\.` + pgIdentifier + `)?$`)
+	pgBare   = lazy.Regexp(`^(?:` + pgWord + `|` + pgNumber + `)$`)
+	pgString = lazy.Regexp(`^'(?:[^'\\\n]|\\.|'')*'`)
+	pgEscape = lazy.Regexp(`''|\\[0-7]{1,3}|\\.`)
 	// pgPlain is what nobody quotes unless they quote everything.
-	pgPlain = regexp.MustCompile(`^(?:\d+|on|off)$`)
+	pgPlain = lazy.Regexp(`^(?:\d+|on|off)$`)
 )
 
 // scanPostgreSQL reads "name = value", where the = is optional. The token's
@@ -30,7 +30,7 @@ var (
 func scanPostgreSQL(s *scanner, pos int) (token, *syntaxError) {
 	line := s.text[:splice.LineEnd(s.text, pos)]
 	t := s.named(pos, pos+strings.IndexAny(s.text[pos:], " \t\r\n='#"))
-	if !pgName.MatchString(t.name) {
+	if !pgName().MatchString(t.name) {
 		return token{}, &syntaxError{pos, "the line does not start with a parameter's name"}
 	}
 	pos = splice.SkipBlanks(line, t.nameEnd)
@@ -38,7 +38,7 @@ func scanPostgreSQL(s *scanner, pos int) (token, *syntaxError) {
 		pos = splice.SkipBlanks(line, pos+1)
 	}
 	if strings.HasPrefix(line[pos:], "'") {
-		quoted := pgString.FindString(line[pos:])
+		quoted := pgString().FindString(line[pos:])
 		if quoted == "" {
 			return token{}, unclosedQuote(pos)
 		}
@@ -63,11 +63,11 @@ func scanPostgreSQL(s *scanner, pos int) (token, *syntaxError) {
 
 // pgNeedsQuotes knows that a.b is a name to PostgreSQL, though a.b.c is a value.
 func pgNeedsQuotes(value string) bool {
-	return !pgBare.MatchString(value) || strings.Contains(value, ".") && pgName.MatchString(value)
+	return !pgBare().MatchString(value) || strings.Contains(value, ".") && pgName().MatchString(value)
 }
 
 func pgUnquote(quoted string) string {
-	value := pgEscape.ReplaceAllStringFunc(quoted[1:len(quoted)-1], func(escape string) string {
+	value := pgEscape().ReplaceAllStringFunc(quoted[1:len(quoted)-1], func(escape string) string {
 		if code, err := strconv.ParseUint(escape[1:], 8, 16); err == nil {
 			return string([]byte{byte(code)})
 		}

@@ -1,10 +1,10 @@
 package directive
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 )
 
 // role is what a token does.
@@ -161,7 +161,7 @@ func quoteEnd(text string, pos int) int {
 var (
 	// action is one instruction of a Go or Jinja template. Its length is bounded, so
 	// that the search for an end that is missing takes no time.
-	action        = regexp.MustCompile(`^(?:\{\{[-+ ]*(\w*).*?\}\}|\{%[-+ ]*(\w*).*?%\}|\$\{\w+\})`)
+	action        = lazy.Regexp(`^(?:\{\{[-+ ]*(\w*).*?\}\}|\{%[-+ ]*(\w*).*?%\}|\$\{\w+\})`)
 	actionNesting = map[string]int{
 		"if": 1, "range": 1, "with": 1, "define": 1, "block": 1, "for": 1,
 		"end": -1, "endif": -1, "endfor": -1, "endblock": -1, "endwith": -1,
@@ -178,7 +178,7 @@ func (s *scanner) actionAt(pos int) (length int, word string) {
 	if !isTemplate && !strings.HasPrefix(text, "${") {
 		return 0, ""
 	}
-	match := action.FindStringSubmatch(text)
+	match := action().FindStringSubmatch(text)
 	if match == nil {
 		return 0, ""
 	}

@@ -1,11 +1,11 @@
 package directive
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 )
 
 // scanNginx follows ngx_conf_read_token: words up to a ; or a {, over any
@@ -150,9 +150,9 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 		return token{}, &syntaxError{pos, "the line starts with white space that is no blank or tab"}
 	case word == "{":
 		return token{}, &syntaxError{pos, "a { has no name before it"}
-	case corefileCloser.MatchString(word):
+	case corefileCloser().MatchString(word):
 		end := pos + len(word)
-		if !endsLine(s.text, end) && !corefileCloser.MatchString(wordAt(s.text, splice.SkipBlanks(s.text, end))) {
+		if !endsLine(s.text, end) && !corefileCloser().MatchString(wordAt(s.text, splice.SkipBlanks(s.text, end))) {
 			return token{}, &syntaxError{pos, "text follows a } on its line"}
 		}
 		return token{role: closer, start: pos, end: end}, nil
@@ -167,12 +167,12 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 			return token{}, err
 		}
 		switch {
-		case goesOn && (word == "" || word == "{" || corefileCloser.MatchString(word)):
+		case goesOn && (word == "" || word == "{" || corefileCloser().MatchString(word)):
 			return token{}, &syntaxError{t.end, "no address follows the comma"}
 		case word == "{":
 			t.end = pos + 1
 			return s.finish(t, opener), nil
-		case corefileCloser.MatchString(word) || onNewLine && !goesOn:
+		case corefileCloser().MatchString(word) || onNewLine && !goesOn:
 			return s.finish(t, directive), nil
 		case word == "":
 			return token{}, &syntaxError{pos, "the line holds white space that is no blank or tab"}
@@ -182,7 +182,7 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 }
 
 // corefileCloser allows for CoreDNS's own manifest, which has a placeholder after a brace: }STUBDOMAINS.
-var corefileCloser = regexp.MustCompile(`^\}[A-Z_]*$`)
+var corefileCloser = lazy.Regexp(`^\}[A-Z_]*$`)
 
 // wordAt returns the text from pos up to any white space or a #.
 func wordAt(text string, pos int) string {

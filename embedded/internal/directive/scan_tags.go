@@ -2,10 +2,10 @@ package directive
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 )
 
 // scanFluentd follows Fluentd's V1Parser. A value is one quoted string, one
@@ -33,10 +33,10 @@ func scanFluentd(s *scanner, pos int) (token, *syntaxError) {
 	return s.finish(t, directive), nil
 }
 
-var fluentdTagName = regexp.MustCompile(`^</?(\w+)`)
+var fluentdTagName = lazy.Regexp(`^</?(\w+)`)
 
 func (s *scanner) fluentdTag(start int) (token, *syntaxError) {
-	match := fluentdTagName.FindStringSubmatchIndex(s.text[start:])
+	match := fluentdTagName().FindStringSubmatchIndex(s.text[start:])
 	if match == nil {
 		return token{}, &syntaxError{start, "the tag has no name"}
 	}

@@ -1,12 +1,12 @@
 package directive
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -51,12 +51,12 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	keep := false
 	if d.dialect == Apache {
 		result, _ := splice.Apply(w.text, w.edits)
-		keep = joinedEmptyLine.MatchString(result)
+		keep = joinedEmptyLine().MatchString(result)
 	}
 	return d.normalized.Restore(w.edits, keep), nil
 }
 
-var joinedEmptyLine = regexp.MustCompile(`\\\r?\n\r?\n$`)
+var joinedEmptyLine = lazy.Regexp(`\\\r?\n\r?\n$`)
 
 // item is one statement that is wanted.
 type item struct {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 )
 
 // sample is a text without what says nothing about its format.
@@ -69,18 +70,20 @@ func Like(name, text string) []string {
 // programs are the extensions of code, whose assignments and braces are no config.
 var programs = []string{".sh", ".bash", ".py", ".rb", ".js", ".lua", ".sql", ".groovy", ".html", ".css"}
 
-func (s sample) has(line *regexp.Regexp) bool { return slices.ContainsFunc(s.lines, line.MatchString) }
-
-func (s sample) hasOnly(line *regexp.Regexp) bool {
-	return !slices.ContainsFunc(s.lines, func(text string) bool { return !line.MatchString(text) })
+func (s sample) has(line func() *regexp.Regexp) bool {
+	return slices.ContainsFunc(s.lines, line().MatchString)
 }
 
-func (s sample) startsWith(line *regexp.Regexp) bool { return line.MatchString(s.lines[0]) }
+func (s sample) hasOnly(line func() *regexp.Regexp) bool {
+	return !slices.ContainsFunc(s.lines, func(text string) bool { return !line().MatchString(text) })
+}
+
+func (s sample) startsWith(line func() *regexp.Regexp) bool { return line().MatchString(s.lines[0]) }
 
 var (
-	fluentdTag     = regexp.MustCompile(`^<(source|match|filter|system|label|worker)( [^=]*)?>\s*(#.*)?$`)
-	fluentdInclude = regexp.MustCompile(`^@include \S`)
-	fluentdStart   = regexp.MustCompile(`^(@include \S|\{\{|<(source|match|filter|system|label|worker)\b)`)
+	fluentdTag     = lazy.Regexp(`^<(source|match|filter|system|label|worker)( [^=]*)?>\s*(#.*)?$`)
+	fluentdInclude = lazy.Regexp(`^@include \S`)
+	fluentdStart   = lazy.Regexp(`^(@include \S|\{\{|<(source|match|filter|system|label|worker)\b)`)
 )
 
 func isFluentd(s sample) bool {
@@ -88,31 +91,31 @@ func isFluentd(s sample) bool {
 }
 
 var (
-	apacheWord = regexp.MustCompile(`^(<(VirtualHost|Directory|Location|Files|Proxy|IfModule|IfDefine)(Match)? [^=]*>$|` +
+	apacheWord = lazy.Regexp(`^(<(VirtualHost|Directory|Location|Files|Proxy|IfModule|IfDefine)(Match)? [^=]*>$|` +
 		`(LoadModule|Server(Name|Root|Tokens)|DocumentRoot|ProxyPass|Rewrite(Engine|Rule)|CustomLog) +[^=\s])`)
-	apacheStart = regexp.MustCompile(`^<?[A-Z]\w+ +[^=\s]`)
+	apacheStart = lazy.Regexp(`^<?[A-Z]\w+ +[^=\s]`)
 )
 
 func isApache(s sample) bool { return s.startsWith(apacheStart) && s.has(apacheWord) }
 
 var (
-	xmlStart  = regexp.MustCompile(`^<[?!A-Za-z_]`)
-	htmlStart = regexp.MustCompile(`(?i)^<(!doctype html|html|head|body|div|p|a|b|h\d|span|table|script|style)\b[^-_:.]`)
+	xmlStart  = lazy.Regexp(`^<[?!A-Za-z_]`)
+	htmlStart = lazy.Regexp(`(?i)^<(!doctype html|html|head|body|div|p|a|b|h\d|span|table|script|style)\b[^-_:.]`)
 )
 
 func isXML(s sample) bool { return s.startsWith(xmlStart) && !s.startsWith(htmlStart) }
 
 var (
-	fluentBitStart = regexp.MustCompile(`^(@(INCLUDE|SET) |` +
+	fluentBitStart = lazy.Regexp(`^(@(INCLUDE|SET) |` +
 		`(?i:\[(service|input|filter|output|parser|multiline_parser|custom|plugins|upstream|node|stream_task)\]))`)
-	assignment = regexp.MustCompile(`^[\pL\d_][-\pL\d_.]*\s*=`)
+	assignment = lazy.Regexp(`^[\pL\d_][-\pL\d_.]*\s*=`)
 )
 
 func isFluentBit(s sample) bool { return s.startsWith(fluentBitStart) && !s.has(assignment) }
 
 var (
-	corefileStart  = regexp.MustCompile(`^(\(\w+\)|[^\s"=]*[.:][^"=;]*) \{$`)
-	corefilePlugin = regexp.MustCompile(`^(errors|forward|cache|kubernetes|log|hosts|file|rewrite|template|health|ready|whoami|import)( [^=;]*)?$`)
+	corefileStart  = lazy.Regexp(`^(\(\w+\)|[^\s"=]*[.:][^"=;]*) \{$`)
+	corefilePlugin = lazy.Regexp(`^(errors|forward|cache|kubernetes|log|hosts|file|rewrite|template|health|ready|whoami|import)( [^=;]*)?$`)
 )
 
 func isCorefile(s sample) bool {
@@ -120,11 +123,11 @@ func isCorefile(s sample) bool {
 }
 
 var (
-	nginxStart = regexp.MustCompile(`^[a-z][a-z\d_]*(\s*\{|\s+[^=:\s]|\s+= /)`)
-	nginxWord  = regexp.MustCompile(`^((server|http|events|stream|types)\s*\{|(location|upstream|map|geo)\s[^;]*\{|` +
+	nginxStart = lazy.Regexp(`^[a-z][a-z\d_]*(\s*\{|\s+[^=:\s]|\s+= /)`)
+	nginxWord  = lazy.Regexp(`^((server|http|events|stream|types)\s*\{|(location|upstream|map|geo)\s[^;]*\{|` +
 		`(listen|resolver|include|root|rewrite|add_header|allow|deny|gzip\w*|log_format|access_log|error_log|` +
 		`(proxy|fastcgi|uwsgi|scgi|grpc|ssl|server|client|worker|set_real_ip|limit)_\w+)\s+[^=\s].*;|return [2-5]\d\d[ ;])`)
-	semicolon = regexp.MustCompile(`;\s*(\}\s*)*(#.*)?$`)
+	semicolon = lazy.Regexp(`;\s*(\}\s*)*(#.*)?$`)
 )
 
 func isNginx(s sample) bool {
@@ -132,21 +135,21 @@ func isNginx(s sample) bool {
 }
 
 var (
-	haproxyStart = regexp.MustCompile(`^(global|defaults( \S+)?|(frontend|backend|listen|resolvers|userlist|peers) [^\s;{=]+( [^;{=]+)?)\s*(#.*)?$`)
-	haproxyWord  = regexp.MustCompile(`^(bind|mode|timeout|server|maxconn|log|balance|option|nameserver|user|stats|default_backend)\s`)
+	haproxyStart = lazy.Regexp(`^(global|defaults( \S+)?|(frontend|backend|listen|resolvers|userlist|peers) [^\s;{=]+( [^;{=]+)?)\s*(#.*)?$`)
+	haproxyWord  = lazy.Regexp(`^(bind|mode|timeout|server|maxconn|log|balance|option|nameserver|user|stats|default_backend)\s`)
 )
 
 func isHAProxy(s sample) bool { return s.startsWith(haproxyStart) && s.has(haproxyWord) }
 
-var hclBlock = regexp.MustCompile(`^[A-Za-z_][-\w.]*(\s+("[^"]*"|[-\w]+))*\s*\{`)
+var hclBlock = lazy.Regexp(`^[A-Za-z_][-\w.]*(\s+("[^"]*"|[-\w]+))*\s*\{`)
 
 func isHCL(s sample) bool { return s.has(hclBlock) && s.has(assignment) }
 
 var (
-	postgresqlName = regexp.MustCompile(`^(listen_addresses|shared_buffers|shared_preload_libraries|wal_\w+|max_wal_\w+|\w*work_mem|` +
+	postgresqlName = lazy.Regexp(`^(listen_addresses|shared_buffers|shared_preload_libraries|wal_\w+|max_wal_\w+|\w*work_mem|` +
 		`effective_cache_size|hot_standby|archive_(mode|command)|log_(destination|line_prefix|statement))\s*=`)
-	postgresqlQuoted = regexp.MustCompile(`^[a-z_.\d]+ += +'`)
-	doubleQuoted     = regexp.MustCompile(`^[^=]*=\s*["\[{]`)
+	postgresqlQuoted = lazy.Regexp(`^[a-z_.\d]+ += +'`)
+	doubleQuoted     = lazy.Regexp(`^[^=]*=\s*["\[{]`)
 )
 
 func isPostgreSQL(s sample) bool {
@@ -154,21 +157,21 @@ func isPostgreSQL(s sample) bool {
 }
 
 var (
-	header      = regexp.MustCompile(`^\[.*\]$`)
-	arrayHeader = regexp.MustCompile(`^\[\[.*\]\]$`)
+	header      = lazy.Regexp(`^\[.*\]$`)
+	arrayHeader = lazy.Regexp(`^\[\[.*\]\]$`)
 	// setting has a value, unlike base64, which has = only at its end.
-	setting = regexp.MustCompile(`^(export +)?[\pL\d_][-\pL\d_.]*\s*=+\s*[^=\s]`)
+	setting = lazy.Regexp(`^(export +)?[\pL\d_][-\pL\d_.]*\s*=+\s*[^=\s]`)
 	// bareText is a value that TOML cannot have, and that is no placeholder.
-	bareText = regexp.MustCompile(`^[^=]*=\s*([^-+\d\s"'\[{$tf]|t[^r]|f[^a]|\d+[A-Za-z]+$|$)`)
-	envLine  = regexp.MustCompile(`^(export +)?[A-Z_][A-Z\d_]*=`)
+	bareText = lazy.Regexp(`^[^=]*=\s*([^-+\d\s"'\[{$tf]|t[^r]|f[^a]|\d+[A-Za-z]+$|$)`)
+	envLine  = lazy.Regexp(`^(export +)?[A-Z_][A-Z\d_]*=`)
 	// iniLine allows MySQL's keys without a value, and its !include lines.
-	iniLine = regexp.MustCompile(`^(\[.*\]$|[\pL\d_][-\pL\d_.]*(\s*=|$)|!include)`)
+	iniLine = lazy.Regexp(`^(\[.*\]$|[\pL\d_][-\pL\d_.]*(\s*=|$)|!include)`)
 )
 
 // hasSettings reports whether the text has a setting, and another one or a header.
 func (s sample) hasSettings() bool {
-	first := slices.IndexFunc(s.lines, setting.MatchString)
-	return first >= 0 && (s.has(header) || slices.ContainsFunc(s.lines[first+1:], setting.MatchString))
+	first := slices.IndexFunc(s.lines, setting().MatchString)
+	return first >= 0 && (s.has(header) || slices.ContainsFunc(s.lines[first+1:], setting().MatchString))
 }
 
 func mayBeTOML(s sample) bool {
@@ -190,8 +193,8 @@ func isEnv(s sample) bool { return s.hasSettings() && s.hasOnly(envLine) }
 func isProperties(s sample) bool { return s.hasSettings() && s.hasOnly(assignment) && !s.isTyped() }
 
 var (
-	confLine = regexp.MustCompile(`^[A-Za-z][-\w.]*(\s+[^\s=:{].*[^;{}\\]|\s+[^\s=:{};])?$`)
-	confWord = regexp.MustCompile(`^(port \d+$|bind \S|dir \S|(maxmemory|appendonly|requirepass|masterauth|rename-command|` +
+	confLine = lazy.Regexp(`^[A-Za-z][-\w.]*(\s+[^\s=:{].*[^;{}\\]|\s+[^\s=:{};])?$`)
+	confWord = lazy.Regexp(`^(port \d+$|bind \S|dir \S|(maxmemory|appendonly|requirepass|masterauth|rename-command|` +
 		`protected-mode|replicaof|slaveof|sentinel|listener|allow_anonymous|PermitRootLogin|PasswordAuthentication)\b)`)
 )
 
