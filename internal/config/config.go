@@ -88,7 +88,8 @@ func (o *Options) byName() map[string]*bool {
 
 // The fields that a config may have. The JSON Schema lists the same ones.
 var (
-	topFields = []string{"apiVersion", "kind", "metadata", "patches", "params", "options"}
+	// The last two of topFields are kustomize's, which hands them to a plugin as its arguments.
+	topFields = []string{"apiVersion", "kind", "metadata", "patches", "params", "options", "argsOneLiner", "argsFromFile"}
 	// An entry has exactly one of bodyFields.
 	bodyFields   = []string{"patch", "path", "set", "replace"}
 	entryFields  = slices.Concat([]string{"target", "into"}, bodyFields, []string{"expect", "type", "format", "encoding", "mergeKeys", "template", "options"})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/patch"
@@ -170,10 +171,20 @@ func (a replaceAction) edit(s *step, place *selector.Place, old *tree.Node, foun
 	if doc := place.Enclosing(); doc != nil && doc.Format() == format {
 		format = ""
 	}
+	if old.Bare() && place.InString() && !holdsBareStrings(place.Enclosing()) {
+		return nil, problem.New("this is an expression and no string, and the replacement would turn it into one").
+			Hint("to change its source, end into at the file")
+	}
 	if err := selector.CheckStillParses("the replacement", place.Key(), format, old.Text(), text); err != nil {
 		return nil, err
 	}
 	return tree.New(tree.Spec{Kind: tree.String, Text: text, Tag: old.Tag()}).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
+}
+
+// holdsBareStrings reports whether text without quotes can be a string in a
+// document. In the other formats it is source code, which only reads as a string.
+func holdsBareStrings(doc *embedded.Document) bool {
+	return doc.HoldsOnlyText() || slices.Contains([]embedded.Format{embedded.YAML, embedded.JSON, embedded.TOML}, doc.Format())
 }
 
 // search reports whether item i has found anything in some strings.

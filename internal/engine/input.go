@@ -137,12 +137,3 @@ func (e *Engine) PatchFiles(files []manifest.File, options Options) (*Outcome, e
 	outcome.Files = outputs
 	return outcome, nil
 }
-
-// Patch is PatchFiles for a caller that wants only the files.
-func (e *Engine) Patch(files []manifest.File) ([]manifest.Output, error) {
-	outcome, err := e.PatchFiles(files, Options{})
-	if err != nil {
-		return nil, err
-	}
-	return outcome.Files, nil
-}

@@ -122,12 +122,13 @@ func (o *opened) readBack(before *tree.Node) *tree.Node {
 // the edit has changed more than the text of some scalars. Only the reader knows
 // what shape and marks a new name or item gets.
 func withMarksOf(before, after *tree.Node) *tree.Node {
+	_, isCopy := after.Comments() // A copy is written as its original is spelled.
 	switch {
-	case before.Kind() != after.Kind() || before.Len() != after.Len():
+	case before.Kind() != after.Kind() || before.Len() != after.Len() || isCopy:
 		return nil
-	case after.Kind().IsScalar() && (before.Text() == "" || after.Text() == ""):
+	case after.Kind().IsScalar() && (before.Text() == "" || after.Text() == "" || before.Bare()):
 		return nil
-	case after.Kind().IsScalar() && (before.Repeatable() || before.AsMapping() != before):
+	case after.Kind().IsScalar() && (before.Repeatable() || before.AsMapping() != before || after.Bare()):
 		spec := tree.Spec{Kind: after.Kind(), Text: after.Text(), Tag: after.Tag(), Repeatable: before.Repeatable()}
 		if mapping := before.AsMapping(); mapping != before {
 			spec.TextKey = mapping.Child(0).Key

@@ -370,3 +370,21 @@
     inlay.yaml:4: ConfigMap app: data.[a.hcl]
       only dotted block names tell Alloy from HCL here, and with this change the strings would be read by the other's rules
       use a key that ends in .alloy, or type: diff
+- name: a replacement does not turn an expression into a string
+  key: a.hcl
+  text: "host = \"db.old\"\nurl  = lower(\"db.old\")\n"
+  below: "*"
+  entry: "replace: {text: .old, with: .new}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[a.hcl].url
+      this is an expression and no string, and the replacement would turn it into one
+      to change its source, end into at the file
+- name: a word that an earlier entry has set is a string to a replacement
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a.hcl: |\n    host = \"a\"\n"
+  patches: |
+    - target: {name: a}
+      set: {"data.[a.hcl].host": old}
+    - target: {name: a}
+      into: data.[a.hcl].host
+      replace: {text: old, with: new}
+  changes: [['"a"', '"new"']]

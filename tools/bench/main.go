@@ -1,9 +1,11 @@
 // Command bench times an inlay binary beside yq and kustomize, which must be on
-// PATH, and prints the ratios.
+// PATH, and prints the ratios. If INLAY_CORPUS names a folder, the real manifests
+// in it are one more workload.
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -27,10 +29,11 @@ func main() {
 	}
 }
 
-// entrant is a command, and how many ports it must change.
+// entrant is a command, and a text that its output must hold at least so many times.
 type entrant struct {
 	args  []string
-	ports int
+	mark  string
+	times int
 }
 
 // bench holds the first error, after which nothing more runs.
@@ -58,8 +61,10 @@ func (b *bench) once(e entrant) time.Duration {
 	start := time.Now()
 	out, err := cmd.Output()
 	took := time.Since(start)
-	if changed := bytes.Count(out, []byte("port: 9090")); err != nil || changed != e.ports {
-		b.err = fmt.Errorf("%s changed %d ports of %d: %w", e.args[0], changed, e.ports, err)
+	if changed := bytes.Count(out, []byte(e.mark)); err != nil {
+		b.err = fmt.Errorf("%s: %w", e.args[0], err)
+	} else if changed < e.times {
+		b.err = fmt.Errorf("%s made %d changes of %d", e.args[0], changed, e.times)
 	}
 	return took
 }
@@ -68,7 +73,8 @@ func (b *bench) once(e entrant) time.Duration {
 func (b *bench) race(name string, runs int, first, second entrant) {
 	var times [2][]time.Duration
 	for range runs {
-		times[0], times[1] = append(times[0], b.once(first)), append(times[1], b.once(second))
+		times[0] = append(times[0], b.once(first))
+		times[1] = append(times[1], b.once(second))
 	}
 	slices.Sort(times[0])
 	slices.Sort(times[1])
@@ -85,7 +91,7 @@ func (b *bench) peak(name string, e entrant, size int) {
 		fmt.Printf("     -  %s needs GNU time\n", name)
 		return
 	}
-	b.once(entrant{append([]string{gnuTime, "-o", "peak", "-f", "%M"}, e.args...), e.ports})
+	b.once(entrant{append([]string{gnuTime, "-o", "peak", "-f", "%M"}, e.args...), e.mark, e.times})
 	var kilobytes float64
 	text, err := os.ReadFile(filepath.Join(b.dir, "peak"))
 	if err == nil {
@@ -97,12 +103,42 @@ func (b *bench) peak(name string, e entrant, size int) {
 	}
 }
 
-func config(target, function string) string {
+func config(entry, function string) string {
 	text := "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata:\n  name: bench\n"
 	if function != "" {
 		text += fmt.Sprintf("  annotations:\n    config.kubernetes.io/function: 'exec: {path: %q}'\n", function)
 	}
-	return text + "patches:\n" + workload.Entry(target)
+	return text + "patches:\n" + entry
+}
+
+// labels times one more label on every resource of a stream.
+func (b *bench) labels(inlay, name, stream string) {
+	const label = "audited"
+	b.write("labels.yaml", config("- target: {kind: .*}\n  set: {metadata.labels."+label+": today}\n", ""))
+	b.write("stream.yaml", stream)
+	resources := strings.Count(stream, "\nkind: ")
+	command := func(args ...string) entrant { return entrant{append(args, "stream.yaml"), label, resources * 9 / 10} }
+	patch := command(inlay, "patch", "-c", "labels.yaml")
+	name = fmt.Sprintf("a label on every resource of the %s (%.1f MB)", name, float64(len(stream))/1e6)
+	b.race("yq over Inlay, "+name, 5, patch, command("yq", `(select(.kind).metadata.labels.`+label+`) = "today"`))
+	b.race("inlay diff over inlay patch, the same", 5, patch, command(inlay, "diff", "-c", "labels.yaml"))
+}
+
+// corpus returns the YAML files in a folder's manifests/ as one stream, four times over.
+func (b *bench) corpus(dir string) string {
+	paths, _ := filepath.Glob(filepath.Join(dir, "manifests", "*.yaml")) // The pattern is well formed.
+	if len(paths) == 0 && b.err == nil {
+		b.err = fmt.Errorf("INLAY_CORPUS: %s has no manifests/*.yaml", dir)
+	}
+	var stream strings.Builder
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		b.err = cmp.Or(b.err, err)
+		if text = bytes.TrimSpace(text); !bytes.HasPrefix(text, []byte("{")) {
+			fmt.Fprintf(&stream, "---\n%s\n", text)
+		}
+	}
+	return strings.Repeat(stream.String(), 4)
 }
 
 func run(binary string) error {
@@ -124,23 +160,28 @@ func run(binary string) error {
 	b.write("2.yaml", workload.Stream(2))
 	b.write("5000.yaml", workload.Stream(5000))
 	b.write("50000.yaml", large)
-	b.write("one.yaml", config("{kind: ConfigMap, name: app-0}", ""))
-	b.write("all.yaml", config("{kind: ConfigMap}", ""))
+	b.write("one.yaml", config(workload.Entry("{kind: ConfigMap, name: app-0}"), ""))
+	b.write("all.yaml", config(workload.Entry("{kind: ConfigMap}"), ""))
 	for folder, function := range map[string]string{"inlay": inlay, "cat": cat} {
 		b.write(folder+"/resources.yaml", workload.Stream(300))
-		b.write(folder+"/inlay.yaml", config("{kind: ConfigMap}", function))
+		b.write(folder+"/inlay.yaml", config(workload.Entry("{kind: ConfigMap}"), function))
 		b.write(folder+"/kustomization.yaml", "resources: [resources.yaml]\ntransformers: [inlay.yaml]\n")
 	}
 
+	const port = "port: 9090"
 	ours := func(config, file string, ports int) entrant {
-		return entrant{[]string{inlay, "patch", "-c", config, file}, ports}
+		return entrant{[]string{inlay, "patch", "-c", config, file}, port, ports}
 	}
 	yq := func(condition, file string, ports int) entrant {
 		edit := `(select(.kind == "ConfigMap"` + condition + `).data["app.yaml"]) |= (from_yaml | .server.port = 9090 | to_yaml)`
-		return entrant{[]string{"yq", edit, file}, ports}
+		return entrant{[]string{"yq", edit, file}, port, ports}
 	}
 	build := func(folder string, ports int) entrant {
-		return entrant{strings.Fields("kustomize build --enable-alpha-plugins --enable-exec " + folder), ports}
+		return entrant{strings.Fields("kustomize build --enable-alpha-plugins --enable-exec " + folder), port, ports}
+	}
+	b.labels(inlay, "made-up charts", workload.Charts(25))
+	if corpus := os.Getenv("INLAY_CORPUS"); corpus != "" {
+		b.labels(inlay, "real manifests", b.corpus(corpus))
 	}
 	const named = ` and .metadata.name == "app-0"`
 	b.race("yq over Inlay, one ConfigMap of 5,000 resources", 5, ours("one.yaml", "5000.yaml", 1), yq(named, "5000.yaml", 1))

@@ -211,6 +211,7 @@ func (r *reader) value(parsed hclsyntax.Expression) (*value, error) {
 	}
 	if v.form == expression {
 		spec.Text = strings.ReplaceAll(source, "\r\n", "\n")
+		spec.Bare = true
 	}
 	v.data = tree.New(spec)
 	return v, nil

@@ -54,8 +54,10 @@ spec:
 }
 
 // Dashboard returns a ConfigMap whose board.json has 300 KB, in 1,000 panels.
-func Dashboard() string {
-	panels := make([]string, 1000)
+func Dashboard() string { return dashboardOf(1000) }
+
+func dashboardOf(count int) string {
+	panels := make([]string, count)
 	for i := range panels {
 		panels[i] = fmt.Sprintf(`        {
           "id": %d,
