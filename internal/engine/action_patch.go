@@ -133,6 +133,9 @@ func (a *patchAction) reach() reach {
 func (a *patchAction) deletes() bool { return len(a.bodies) == 1 && a.bodies[0].deletes() }
 
 func (a *patchAction) find(s *step, into selector.Selector) ([]*selector.Place, error) {
+	if slices.ContainsFunc(a.bodies, func(body patchBody) bool { return body.ops.Transfers() }) {
+		s.resource.cache.Reread()
+	}
 	if !a.deletes() {
 		return s.selectInto(into, selector.Options{Last: s.reading(), OpenEnd: true})
 	}

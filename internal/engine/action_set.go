@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -97,6 +98,7 @@ func (a setAction) apply(s *step, bases []*selector.Place) error {
 			s.passedOver(furthest.Unparsed)
 		}
 	}
+	s.hasFound = slices.ContainsFunc(groups, func(places []*selector.Place) bool { return len(places) > 0 })
 	if first, second, at := selector.Overlap(groups); at != nil {
 		return problem.New("the selectors %s and %s of set overlap here", a[first].selector.Text(), a[second].selector.Text()).
 			Hint("give each an entry of its own, in the order that is meant").Under(at.Path())

@@ -56,7 +56,7 @@ func (in input) open(within reach) ([]*tree.Node, *manifest.Document, error) {
 	}
 	var doc *manifest.Document
 	if !within.all {
-		doc, err = part.OpenOnly(withStores(within.keys))
+		doc, err = part.OpenOnly(within.keysToParse())
 	}
 	// The error for a key that is missing lists all the keys that are there.
 	lacks := func(key string) bool { return doc.Root().Get(key) == nil }

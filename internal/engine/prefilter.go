@@ -43,12 +43,16 @@ func (r reach) with(other reach) reach {
 // stores are the keys that hold the files of a ConfigMap or a Secret.
 var stores = []string{"data", "stringData", "binaryData"}
 
-// withStores adds all stores to keys that have one, since a file is looked for in each.
-func withStores(keys []string) []string {
-	if slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(stores, key) }) {
-		return reach{keys: keys}.with(reach{keys: stores}).keys
+func (r reach) hasStore() bool {
+	return r.all || slices.ContainsFunc(r.keys, func(key string) bool { return slices.Contains(stores, key) })
+}
+
+// keysToParse adds all stores to keys that have one, since a file is looked for in each.
+func (r reach) keysToParse() []string {
+	if r.hasStore() {
+		return slices.Concat(r.keys, stores)
 	}
-	return keys
+	return r.keys
 }
 
 // prefilter finds, without parsing, the documents that a run has no use for. A

@@ -82,6 +82,11 @@ func TestRestartAnnotatesWhatUsesTheChange(t *testing.T) {
 	if got := slices.Sorted(maps.Keys(sums)); !slices.Equal(got, want) || len(slices.Compact(slices.Collect(maps.Values(sums)))) != 1 {
 		t.Fatalf("got %v, want one checksum on %v", sums, want)
 	}
+	// An entry that is about no file of the Secret does not bring it into the checksum.
+	passOver := "- {target: {kind: Secret}, set: {metadata.labels.a: b}}\n- {target: {kind: Secret|ConfigMap}, set: {'data.[a.yaml].port': 2}}\n"
+	if _, got := checksums(t, passOver, input, engine.Options{}); got["both"] != sums["both"] || got["secret"] != "" {
+		t.Errorf("got %v, want the checksum %s", got, sums["both"])
+	}
 	_, both := checksums(t, setPort+setPassword, input, engine.Options{})
 	if both["volume"] != sums["volume"] || both["secret"] == "" || both["both"] == both["volume"] || both["both"] == both["secret"] {
 		t.Errorf("each checksum must cover just what its workload uses: %v", both)

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
@@ -15,7 +13,9 @@ type step struct {
 	*entry
 	*task
 	report
-	inPlace  bool
+	inPlace bool
+	// hasFound means that the resource has a place that the entry is about.
+	hasFound bool
 	resource *resource
 	root     *selector.Place
 	schemas  kube.Schemas
@@ -58,6 +58,7 @@ func (s *step) carryOut() error {
 	if err := s.checkExpectations(places); err != nil {
 		return err
 	}
+	s.hasFound = true
 	if err := s.action.apply(s, places); err != nil {
 		return err
 	}
@@ -73,10 +74,8 @@ func (s *step) carryOut() error {
 	if s.changed {
 		s.resource.changedBy = append(s.resource.changedBy, s.entry)
 	}
-	hasFound := len(s.searches) < 2 || slices.ContainsFunc(s.searches[1:], func(one search) bool { return one.found })
-	if s.Options.Restart && (hasFound || s.changed || s.inPlace) {
-		s.resource.isWatched = true
-	}
+	// Whether the entry changed anything does not count, since in place it does so only once.
+	s.resource.isWatched = s.resource.isWatched || s.Options.Restart && s.hasFound && s.task.reach().hasStore()
 	return nil
 }
 

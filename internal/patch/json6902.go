@@ -84,13 +84,18 @@ func (o *operation) parse(item *tree.Node) error {
 	return err
 }
 
+// Transfers reports whether an operation moves or copies a value.
+func (ops Operations) Transfers() bool { return slices.ContainsFunc(ops, operation.transfers) }
+
+func (o operation) transfers() bool { return o.op == "move" || o.op == "copy" }
+
 // TopKeys returns the keys at the root that the operations read or write. It
 // reports false if one is about the root itself.
 func (ops Operations) TopKeys() ([]string, bool) {
 	var keys []string
 	for _, op := range ops {
 		pointers := []pointer{op.path}
-		if op.op == "move" || op.op == "copy" {
+		if op.transfers() {
 			pointers = append(pointers, op.from)
 		}
 		for _, p := range pointers {

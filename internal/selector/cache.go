@@ -44,6 +44,21 @@ func force(node, since *tree.Node) {
 	}
 }
 
+// Reread makes the next walk parse the edited strings anew, unless they are YAML
+// or JSON. In the other formats a copy keeps the spelling of its original, and a
+// value that an entry has set has no spelling before it is written.
+func (c *Cache) Reread() {
+	for node, o := range c.opened {
+		if node.IsDeferred() && !o.isYAMLOrJSON() {
+			c.drop(node)
+		}
+	}
+}
+
+func (o *opened) isYAMLOrJSON() bool {
+	return o.doc.Format() == embedded.YAML || o.doc.Format() == embedded.JSON
+}
+
 // Documents returns the data of the strings that are open.
 func (c *Cache) Documents() []*tree.Node {
 	var roots []*tree.Node
@@ -108,14 +123,13 @@ func (c *Cache) close(inner *Place) *tree.Node {
 // readBack returns the tree that parsing the new text would give, if that can be
 // told without parsing, and else nil. Before is the tree that was edited.
 func (o *opened) readBack(before *tree.Node) *tree.Node {
-	switch o.doc.Format() {
-	case embedded.YAML, embedded.JSON:
-		if o.doc.Documents() != 1 {
-			return nil
-		}
+	switch {
+	case !o.isYAMLOrJSON():
+		return withMarksOf(before, o.root)
+	case o.doc.Documents() == 1:
 		return o.root
 	}
-	return withMarksOf(before, o.root)
+	return nil
 }
 
 // withMarksOf returns after with the marks that the reader gave before, or nil if

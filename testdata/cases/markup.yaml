@@ -310,8 +310,8 @@
   entry: "replace: {text: docker.io, with: mirror.example}"
   message: |-
     inlay.yaml:4: ConfigMap app: data.[a.hcl].image
-      this is an expression, and a change to a part of it would turn it into a literal string
-      replace the whole value, or use type: diff
+      this is an expression and no string, and the replacement would turn it into one
+      to change its source, end into at the file
 - name: an expression that looks like YAML is not edited as that
   key: a.hcl
   text: *template
