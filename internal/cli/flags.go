@@ -13,7 +13,6 @@ import (
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
@@ -46,7 +45,7 @@ func (f *patchFlags) patchFiles(cmd *cobra.Command, paths []string, options engi
 	if err != nil {
 		return nil, err
 	}
-	files, err := f.inputs(cmd, paths, e)
+	files, err := readManifests(cmd, paths, &f.ConfigFlags, e)
 	if err != nil {
 		return nil, err
 	}
@@ -101,31 +100,15 @@ func (f *patchFlags) entry(given func(flag string) bool) (config.Entry, error) {
 		if !ok {
 			return entry, cmdutil.Usagef("--set takes SELECTOR=VALUE")
 		}
-		value, err := parseValue(text)
-		if err != nil {
-			// Without the value, which may be a Secret's.
-			return entry, cmdutil.Usagef("the value of --set number %d is not one YAML value; put it in quotes, as in --set 'key=\"text\"'", i+1)
+		value, fault := parseValue(text)
+		if fault != nil {
+			return entry, cmdutil.Usagef("the value of --set number %d %s; put it in quotes, as in --set 'key=\"%s\"'", i+1, fault.cause, fault.example)
 		}
 		sets = append(sets, tree.Child{Key: path, Value: value})
 	}
 	entry.Action = config.Set
 	entry.Body = tree.NewMapping(sets...)
 	return entry, nil
-}
-
-// parseValue reads the value of --set. Nothing at all is the empty string.
-func parseValue(text string) (*tree.Node, error) {
-	if text == "" {
-		return tree.NewString(""), nil
-	}
-	doc, err := embedded.Open(text, embedded.Options{Format: embedded.YAML, Patch: true})
-	if err != nil {
-		return nil, err
-	}
-	if doc.Documents() != 1 {
-		return nil, problem.New("not one value")
-	}
-	return doc.Root(), nil
 }
 
 func parseTarget(text string) (kube.Target, error) {
@@ -143,9 +126,9 @@ func parseFormat(text string) (embedded.Format, error) {
 	return embedded.Format(text), nil
 }
 
-// inputs reads the manifests. Configs, parameter files and patch files that
+// readManifests reads the manifests. Configs, parameter files and patch files that
 // merely lie in a folder among them are no manifests.
-func (f *patchFlags) inputs(cmd *cobra.Command, paths []string, e *engine.Engine) ([]manifest.File, error) {
+func readManifests(cmd *cobra.Command, paths []string, f *cmdutil.ConfigFlags, e *engine.Engine) ([]manifest.File, error) {
 	files, err := manifest.Read(paths, cmd.InOrStdin())
 	own := map[string]bool{}
 	for _, path := range slices.Concat(f.Configs, f.ParamFiles) {

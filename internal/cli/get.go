@@ -138,19 +138,24 @@ func spell(place *selector.Place) (string, error) {
 				Hint("select that key alone").Under(place.Path())
 		}
 	}
-	return preview.Render(value, formatAround(place))
-}
-
-// formatAround returns JSON for a place in an embedded JSON document, and else YAML.
-func formatAround(place *selector.Place) embedded.Format {
-	for ; place != nil; place = place.Parent() {
-		if doc := place.Document(); doc != nil && doc.Format() == embedded.JSON {
-			return embedded.JSON
-		} else if doc != nil {
-			break
+	if isInJSON(place) {
+		if text, err := embedded.Render(value, embedded.JSON); err == nil {
+			return text, nil
 		}
 	}
-	return embedded.YAML
+	// A part of a file in another format is seldom a file in that format, and
+	// YAML shows it with the keys that selectors and patches use.
+	return embedded.Render(value, embedded.YAML)
+}
+
+// isInJSON reports whether the innermost embedded document around a place is JSON.
+func isInJSON(place *selector.Place) bool {
+	for ; place != nil; place = place.Parent() {
+		if doc := place.Document(); doc != nil {
+			return doc.Format() == embedded.JSON
+		}
+	}
+	return false
 }
 
 // joinMatches keeps the exact bytes of a single match, except for a terminal,
@@ -165,7 +170,8 @@ func joinMatches(matches []match, terminal bool) string {
 			fmt.Fprintf(&out, "--- # %s\n", preview.Printable(m.name))
 		}
 		for line := range strings.Lines(m.text) {
-			if line = strings.TrimSuffix(line, "\n"); terminal {
+			line = strings.TrimSuffix(line, "\n")
+			if terminal {
 				line = preview.Printable(strings.TrimSuffix(line, "\r"))
 			}
 			out.WriteString(line + "\n")

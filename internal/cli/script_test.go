@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 var update = flag.Bool("update", false, "write what the commands print into the scripts")
@@ -26,6 +27,24 @@ func TestCommands(t *testing.T) {
 	runScripts(t, "testdata/commands", map[string]command{"exits": exits, "page": func(ts *testscript.TestScript, _ bool, _ []string) {
 		replay(ts, readPage(t, "commands.md"))
 	}})
+}
+
+// TestKustomize runs diff -k under the real programs.
+func TestKustomize(t *testing.T) {
+	programs := map[string]string{}
+	for _, name := range []string{"kustomize", "kubectl", "git"} {
+		programs[name] = hosttest.Require(t, name)
+	}
+	// only leaves on PATH inlay, the script's folder bin, and the programs that it names.
+	only := func(ts *testscript.TestScript, _ bool, names []string) {
+		dir := t.TempDir()
+		for _, name := range names {
+			ts.Check(os.Symlink(programs[name], filepath.Join(dir, name)))
+		}
+		ours, _, _ := strings.Cut(ts.Getenv("PATH"), string(os.PathListSeparator))
+		ts.Setenv("PATH", strings.Join([]string{ours, dir, ts.MkAbs("bin")}, string(os.PathListSeparator)))
+	}
+	runScripts(t, "testdata/kustomize", map[string]command{"exits": exits, "only": only})
 }
 
 // TestRecipes runs each recipe as the page prints it, with the script that is named after its heading.

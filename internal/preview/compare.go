@@ -1,63 +1,16 @@
 package preview
 
 import (
+	"cmp"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 // lifted stands in a document for a string that is a file of its own.
 const lifted = "(shown separately)"
-
-// version is a document before or after the change. A nil one is absent.
-type version struct {
-	text   string
-	root   *tree.Node
-	format embedded.Format
-	// several means that the root is a list of YAML documents.
-	several bool
-	// rewrite is nil if there is no source to keep.
-	rewrite func(*tree.Node) (string, error)
-}
-
-func (v *version) data() *tree.Node {
-	if v == nil {
-		return nil
-	}
-	return v.root
-}
-
-// show returns the version with another root, in its own spelling unless afresh is set.
-func (v *version) show(root *tree.Node, afresh bool) (side, error) {
-	if v == nil {
-		return side{absent: true}, nil
-	}
-	if v.rewrite != nil && !afresh {
-		if text, err := v.rewrite(root); err == nil {
-			return side{text: text}, nil
-		}
-	}
-	if v.root.Kind() == tree.Null {
-		return side{}, nil
-	}
-	roots := []*tree.Node{root}
-	if v.several {
-		roots = roots[:0]
-		for _, item := range root.All() {
-			roots = append(roots, item.Value)
-		}
-	}
-	texts := make([]string, len(roots))
-	for i, one := range roots {
-		var err error
-		if texts[i], err = Render(one, v.format); err != nil {
-			return side{}, err
-		}
-	}
-	return side{text: strings.Join(texts, "---\n")}, nil
-}
 
 // comparison walks two versions of a resource side by side. It lifts the
 // changed documents out of their strings, and masks what is secret.
@@ -72,16 +25,27 @@ type comparison struct {
 	masked        bool
 }
 
+// storesOf returns the fields that hold files in any version of a resource.
+func storesOf(versions ...*tree.Node) []selector.Store {
+	var stores []selector.Store
+	for _, root := range versions {
+		id, _ := kube.Identify(root)
+		stores = append(stores, id.Layout().Stores...)
+	}
+	return stores
+}
+
 // versions adds the file of one document, and then those of its strings.
 func (c *comparison) versions(at location, before, after *version) error {
 	inner := comparison{mask: c.mask, stores: c.stores, before: before, after: after, masked: at.secret}
 	oldRoot, newRoot := inner.nodes(at, before.data(), after.data())
-	f, err := file{path: at.path}, inner.err
-	if err == nil {
-		f.before, err = before.show(oldRoot, inner.masked)
+	if inner.err != nil {
+		return inner.err
 	}
-	if err == nil {
-		f.after, err = after.show(newRoot, inner.masked)
+	f := file{path: at.path}
+	var err error
+	if f.before, f.after, err = showBoth(shown{before, oldRoot}, shown{after, newRoot}, inner.masked); err != nil {
+		return err
 	}
 	if inner.masked && f.before == f.after && len(inner.files) == 0 {
 		f.note = "Comments or layout differ, and are masked"
@@ -90,21 +54,42 @@ func (c *comparison) versions(at location, before, after *version) error {
 		indent(&f)
 	}
 	c.files = append(append(c.files, f), inner.files...)
-	return err
+	return nil
 }
 
 // nodes returns what to show for two values, of which one may be nil.
 func (c *comparison) nodes(at location, before, after *tree.Node) (*tree.Node, *tree.Node) {
-	if c.mask && !at.secret && (at.isSecret(before) || at.isSecret(after)) {
-		at.secret, c.masked = true, true
-		oldShown, newShown := c.nodes(at, before, after)
-		return withIdentity(oldShown, before), withIdentity(newShown, after)
+	if !c.mask {
+		return c.values(at, before, after)
 	}
-	kind := before.Kind()
-	switch {
-	case before == nil:
-		kind = after.Kind()
-	case after != nil && after.Kind() != kind:
+	// The old value is masked along with a marked new one, since it often holds the same secret.
+	mark := max(before.Secrecy(), after.Secrecy())
+	isWhole := !at.secret && (at.isSecret(before) || at.isSecret(after) || at.path == "" && mark > tree.Public)
+	keepsIdentity := isWhole && (at.path == "" || mark == tree.Public)
+	at.secret = at.secret || isWhole || mark > tree.Public
+	at.isCopy = at.isCopy || mark > tree.Public && !isWhole
+	c.masked = c.masked || isWhole
+	var oldShown, newShown *tree.Node
+	if mark == tree.SecretKeys {
+		oldShown, newShown = keyless(before, after)
+	} else {
+		oldShown, newShown = c.values(at, before, after)
+	}
+	if !keepsIdentity {
+		return oldShown, newShown
+	}
+	oldID, newID := identities(before, after, Options{})
+	return withIdentity(oldShown, before, oldID), withIdentity(newShown, after, newID)
+}
+
+// values is nodes once it is known whether the location is secret.
+func (c *comparison) values(at location, before, after *tree.Node) (*tree.Node, *tree.Node) {
+	if c.isPlain(at, before, after) {
+		return before, after
+	}
+	kind := cmp.Or(before, after).Kind()
+	if after != nil && after.Kind() != kind {
+		at.secret = at.secret || c.mask && after.SecrecyWithin() > tree.Public
 		before, _ = c.nodes(at, before, nil)
 		_, after = c.nodes(at, nil, after)
 		return before, after
@@ -114,11 +99,7 @@ func (c *comparison) nodes(at location, before, after *tree.Node) (*tree.Node, *
 		return c.collections(at, kind, before, after)
 	case tree.String:
 		if c.lift(at, before, after) {
-			text := lifted
-			if !at.secret && endsLine(before) && endsLine(after) {
-				text += "\n" // So that | does not turn into |-.
-			}
-			return standIn(before, text), standIn(after, text)
+			return liftedBoth(at, before, after)
 		}
 		if c.mask && !at.secret && (carriesSecret(at, before) || carriesSecret(at, after)) {
 			at.secret = true
@@ -130,19 +111,31 @@ func (c *comparison) nodes(at location, before, after *tree.Node) (*tree.Node, *
 	return before, after
 }
 
+// isPlain reports whether a value is unchanged and holds nothing to mask, which is so for most of a resource.
+func (c *comparison) isPlain(at location, before, after *tree.Node) bool {
+	if at.secret || !tree.Equal(before, after) {
+		return false
+	}
+	isMarked := max(before.SecrecyWithin(), after.SecrecyWithin()) > tree.Public
+	// Which strings are base64 depends on the store, which carriesSecret does not know.
+	return !c.mask || !isMarked && at.path != "" && !at.isStore && !carriesSecret(at, before)
+}
+
 func (c *comparison) collections(at location, kind tree.Kind, before, after *tree.Node) (*tree.Node, *tree.Node) {
 	oldChildren, newChildren := before.Children(), after.Children()
-	pairs, oldNames, newNames := pairKeys, countNames(before), countNames(after)
+	pairs := pairKeys
+	var oldNames, newNames map[string]int
 	if kind == tree.List {
 		pairs = pairItems
+		oldNames, newNames = countNames(before), countNames(after)
 	}
 	for i, j := range pairs(before, after) {
 		var below location
 		switch {
 		case kind == tree.Mapping && j >= 0:
-			below = at.field(after.Child(j).Key, c.stores)
+			below = at.entry(after, j, c.after, c.stores)
 		case kind == tree.Mapping:
-			below = at.field(before.Child(i).Key, c.stores)
+			below = at.entry(before, i, c.before, c.stores)
 		case j >= 0:
 			below = at.item(after, j, newNames)
 		default:
@@ -150,13 +143,23 @@ func (c *comparison) collections(at location, kind tree.Kind, before, after *tre
 		}
 		oldShown, newShown := c.nodes(below, valueAt(before, i), valueAt(after, j))
 		if i >= 0 {
-			oldChildren[i] = oldChildren[i].With(oldShown)
+			oldChildren[i] = showChild(oldChildren[i], oldShown)
 		}
 		if j >= 0 {
-			newChildren[j] = newChildren[j].With(newShown)
+			newChildren[j] = showChild(newChildren[j], newShown)
 		}
 	}
 	return rebuild(at, c.before, before, oldChildren), rebuild(at, c.after, after, newChildren)
+}
+
+func showChild(child tree.Child, value *tree.Node) tree.Child {
+	switch {
+	case value == child.Value:
+		return child
+	case child.Value.Secrecy() > tree.Public: // Nothing may lead the writer to the comments where it came from.
+		return tree.Child{Key: child.Key, BareKey: child.BareKey, Value: value}
+	}
+	return child.With(value)
 }
 
 func valueAt(node *tree.Node, i int) *tree.Node {
@@ -171,9 +174,27 @@ func rebuild(at location, in *version, node *tree.Node, children []tree.Child) *
 	case node == nil:
 		return nil
 	case at.secret:
-		return skeleton(node, children, in)
+		return skeleton(at, node, children, in)
 	}
-	return node.WithChildren(children)
+	for i, child := range node.All() {
+		if children[i].Value != child.Value {
+			return node.WithChildren(children)
+		}
+	}
+	return node
+}
+
+// liftedBoth returns what stands in a document for two strings that are shown separately.
+func liftedBoth(at location, before, after *tree.Node) (*tree.Node, *tree.Node) {
+	text := lifted
+	if (!at.secret || at.isCopy) && endsLine(before) && endsLine(after) {
+		text += "\n" // So that | does not turn into |-.
+	}
+	newShown := standIn(after, text)
+	if comments, ok := after.Comments(); ok && !at.secret {
+		newShown = newShown.WithComments(comments)
+	}
+	return standIn(before, text), newShown
 }
 
 func endsLine(node *tree.Node) bool { return node == nil || strings.HasSuffix(node.Text(), "\n") }
@@ -191,14 +212,15 @@ func (c *comparison) lift(at location, before, after *tree.Node) bool {
 		return false
 	}
 	old, now := recogniseBoth(at, before.Text(), after.Text())
-	isParsed := func(c content) bool { return c.doc != nil || c.text == "" }
 	f := file{path: at.path, before: side{text: old.text, absent: before == nil}, after: side{text: now.text, absent: after == nil}}
 	switch {
 	case f.before == f.after:
 		return false // Only the encoding differs.
 	case old.binary || now.binary:
 		f.note = "Binary values differ"
-	case isParsed(old) && isParsed(now) && (old.doc != nil || now.doc != nil):
+	case c.mask && (old.hidesSecret() || now.hidesSecret()):
+		return false
+	case old.isParsed() && now.isParsed() && (old.doc != nil || now.doc != nil):
 		if err := c.versions(at.inside(), old.version(before), now.version(after)); err != nil {
 			c.err = err
 		}
@@ -226,31 +248,9 @@ func recogniseBoth(at location, before, after string) (old, now content) {
 	return content{text: before}, content{text: after}
 }
 
+func (c content) isParsed() bool { return c.doc != nil || c.text == "" }
+
 // isFile reports whether the content is hard to read in the string that holds it.
 func (c content) isFile() bool {
 	return c.doc != nil || c.base64 && c.text != "" || hasLines(c.text)
-}
-
-func (c content) version(node *tree.Node) *version {
-	switch {
-	case node == nil:
-		return nil
-	case c.doc == nil:
-		return &version{}
-	}
-	v := &version{text: c.text, format: c.doc.Format(), several: c.doc.Documents() > 1, rewrite: c.doc.Rewrite}
-	if c.doc.Documents() > 0 {
-		v.root = c.doc.Root()
-	} else {
-		v.rewrite = func(*tree.Node) (string, error) { return c.text, nil }
-	}
-	return v
-}
-
-// Render writes a tree as a new document: in format if that can hold it, and else as YAML.
-func Render(root *tree.Node, format embedded.Format) (string, error) {
-	if text, err := embedded.Render(root, format); err == nil && text != "" {
-		return text, nil
-	}
-	return embedded.Render(root, embedded.YAML)
 }

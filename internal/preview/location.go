@@ -18,6 +18,8 @@ type location struct {
 	strings int
 	// secret means that no value here may be shown.
 	secret bool
+	// isCopy means that it is so because the value came from a Secret elsewhere.
+	isCopy bool
 	// isStore marks a mapping of files, such as a ConfigMap's data, and isFile its values.
 	isStore, isFile bool
 	base64          bool
@@ -27,14 +29,26 @@ func (s location) below(step string) location {
 	if s.path != "" || step[0] == '[' || step[0] == '"' {
 		step = s.path + "." + step
 	}
-	return location{path: step, strings: s.strings, secret: s.secret}
+	return location{path: step, strings: s.strings, secret: s.secret, isCopy: s.isCopy}
 }
 
 func (s location) field(key string, stores []selector.Store) location {
 	next := s.below(problem.Key(key))
-	next.key, next.isFile, next.base64 = key, s.isStore, s.isStore && s.base64
+	next.key = key
+	next.isFile = s.isStore
+	next.base64 = s.isStore && s.base64
 	if i := slices.IndexFunc(stores, func(store selector.Store) bool { return store.Field == key }); i >= 0 && s.path == "" {
-		next.isStore, next.base64 = true, stores[i].Base64
+		next.isStore = true
+		next.base64 = stores[i].Base64
+	}
+	return next
+}
+
+// entry is field for a mapping's child in a document. A key that is masked stays out of the path.
+func (s location) entry(mapping *tree.Node, i int, in *version, stores []selector.Store) location {
+	next := s.field(mapping.Child(i).Key, stores)
+	if s.secret && in.isStray(s, mapping, i) {
+		next.path = s.below(strayKey).path
 	}
 	return next
 }
@@ -42,10 +56,17 @@ func (s location) field(key string, stores []selector.Store) location {
 // item goes by the item's name where it can, which outlasts a change of order.
 // Names counts the names in the list.
 func (s location) item(list *tree.Node, i int, names map[string]int) location {
-	if name := nameOf(list.Child(i).Value); !s.secret && names[name] == 1 && isName(strings.ReplaceAll(name, "/", "")) {
+	item := list.Child(i).Value
+	if name := nameOf(item); names[name] == 1 && s.mayName(item, "name") {
 		return s.below("[name=" + name + "]")
 	}
 	return s.below(strconv.Itoa(i))
+}
+
+// mayName reports whether the field of an item here can stand in a path.
+func (s location) mayName(item *tree.Node, field string) bool {
+	value := item.Get(field)
+	return !s.secret && max(item.Secrecy(), value.Secrecy()) == tree.Public && isName(strings.ReplaceAll(value.Text(), "/", ""))
 }
 
 // inside returns the root of the document in the string here.
@@ -61,10 +82,4 @@ func countNames(list *tree.Node) map[string]int {
 		names[nameOf(item.Value)]++
 	}
 	return names
-}
-
-// isSecret reports whether the node here is a Secret: the resource itself, or
-// a manifest that it carries. A mere reference to one has no data.
-func (s location) isSecret(node *tree.Node) bool {
-	return node.Get("kind").Text() == "Secret" && (s.path == "" || node.Get("data") != nil || node.Get("stringData") != nil)
 }

@@ -1,5 +1,5 @@
 // Package preview shows people what is inside resources: which documents their
-// strings hold, and how a patch changes them.
+// strings hold, how a patch changes them, and which of its values upstream has changed.
 //
 // A Secret is never masked by editing its text, where a comment or an odd
 // spelling could slip through. It is written afresh from a tree of its keys.
@@ -8,6 +8,10 @@ package preview
 import (
 	"cmp"
 	"io"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -18,13 +22,16 @@ import (
 
 // Change is one resource before and after patching.
 type Change struct {
-	// After is nil if the resource is deleted.
+	// After is nil if the resource is deleted. A value that has a tree.Secrecy is masked.
 	Before, After *tree.Node
-	// BeforeText and AfterText are the resource's own source. Without them the
-	// trees are shown as YAML.
-	BeforeText, AfterText string
-	// File, if set, leads the resource's name in the headers.
-	File string
+	// Document is the one whose root is Before, and may be partial. Both versions are
+	// shown in its spelling. Without it the trees are shown as YAML.
+	Document *manifest.Document
+	// AfterText, if set, is the document rewritten to hold After.
+	AfterText string
+	// File, if set, leads the resource's name in the headers. AfterFile does so
+	// for After, if that comes from another file.
+	File, AfterFile string
 }
 
 // Options adjust what Write shows.
@@ -33,65 +40,116 @@ type Options struct{ Color, ShowSecrets bool }
 // Write prints the changes as a unified diff, in which each changed embedded
 // document is a file of its own. After an error it has printed nothing.
 func Write(w io.Writer, changes []Change, options Options) (differs bool, err error) {
-	out := printer{color: options.Color}
-	for _, change := range changes {
-		files, err := change.files(options)
-		if err != nil {
-			return false, err
-		}
-		for _, f := range files {
-			out.file(f)
-		}
+	text, err := Diff(len(changes), func(i int) (Change, error) { return changes[i], nil }, options)
+	if err != nil || text == "" {
+		return false, err
 	}
-	if out.Len() == 0 {
-		return false, nil
-	}
-	if _, err := io.WriteString(w, out.String()); err != nil {
+	if _, err := io.WriteString(w, text); err != nil {
 		return true, manifest.Failure("stdout", "write", err)
 	}
 	return true, nil
 }
 
-func (c Change) files(options Options) ([]file, error) {
-	if tree.Equal(c.Before, c.After) && c.BeforeText == c.AfterText {
-		return nil, nil
+// Diff returns what Write prints, for changes that are made on demand and not
+// kept. It calls change with each index below count, from several goroutines.
+func Diff(count int, change func(int) (Change, error), options Options) (string, error) {
+	texts := make([]string, count)
+	errs := make([]error, count)
+	var started atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(started.Add(1)) - 1; i < count; i = int(started.Add(1)) - 1 {
+				var one Change
+				if one, errs[i] = change(i); errs[i] == nil {
+					texts[i], errs[i] = one.diff(options)
+				}
+			}
+		})
 	}
-	before, after := resourceVersion(c.Before, c.BeforeText), resourceVersion(c.After, c.AfterText)
-	// Source on one side alone would differ in every comment.
-	if before != nil && after != nil && (before.rewrite == nil || after.rewrite == nil) {
-		before, after = resourceVersion(c.Before, ""), resourceVersion(c.After, "")
+	workers.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return "", err
 	}
-	id, _ := kube.Identify(cmp.Or(c.Before, c.After))
-	afterID, _ := kube.Identify(c.After)
-	compare := comparison{mask: !options.ShowSecrets, stores: append(id.Layout().Stores, afterID.Layout().Stores...)}
-	err := compare.versions(location{}, before, after)
-	if err != nil {
-		return nil, problem.About(err, problem.Resource(id), tree.SecretValues).In(c.File)
-	}
-	for i := range compare.files {
-		f := &compare.files[i]
-		f.before.name, f.after.name = c.name(id, f.path), c.name(cmp.Or(afterID, id), f.path)
-	}
-	return compare.files, nil
+	return strings.Join(texts, ""), nil
 }
 
-func (c Change) name(id kube.ID, path string) string {
+func (c Change) diff(options Options) (string, error) {
+	if tree.Equal(c.Before, c.After) && (c.AfterText == "" || c.AfterText == c.Document.Text) {
+		return "", nil
+	}
+	if !options.ShowSecrets && c.needsWhole() {
+		var err error
+		if c, err = c.whole(); err != nil {
+			return "", err
+		}
+	}
+	oldID, newID := identities(c.Before, c.After, options)
+	compare := comparison{mask: !options.ShowSecrets, stores: storesOf(c.Before, c.After)}
+	before, after := c.versions()
+	if err := compare.versions(location{}, before, after); err != nil {
+		return "", problem.About(err, problem.Resource(oldID), max(tree.SecretValues, c.After.SecrecyWithin())).In(c.File)
+	}
+	out := printer{color: options.Color}
+	for _, f := range compare.files {
+		f.before.name = header(c.File, oldID, f.path)
+		f.after.name = header(cmp.Or(c.AfterFile, c.File), newID, f.path)
+		out.file(f)
+	}
+	return out.String(), nil
+}
+
+// needsWhole reports whether the entries that a partial document lacks may have to be masked.
+func (c Change) needsWhole() bool {
+	if c.Document == nil || !c.Document.IsPartial() {
+		return false
+	}
+	return kube.SecrecyOf(c.After) > tree.Public || location{}.isSecret(c.After) || mayHideSecret(c.Document.Text)
+}
+
+// whole returns the change with the top-level entries that its partial document lacks.
+func (c Change) whole() (Change, error) {
+	doc, err := c.Document.Open()
+	if err != nil {
+		return c, err
+	}
+	root := doc.Root()
+	if c.After != nil {
+		for _, key := range c.Before.Keys() {
+			root = root.Set(key, c.After.Get(key))
+		}
+		for _, child := range c.After.All() {
+			root = root.Set(child.Key, child.Value)
+		}
+		c.After = root.WithSecrecy(c.After.Secrecy())
+	}
+	c.Before = doc.Root()
+	c.Document = doc
+	return c, nil
+}
+
+func (c Change) versions() (before, after *version) {
+	before = &version{root: c.Before, format: embedded.YAML}
+	after = &version{root: c.After, format: embedded.YAML}
+	if doc := c.Document; doc != nil {
+		before.text = doc.Text
+		before.rewrite = doc.Rewrite
+		after.text = c.AfterText
+		after.rewrite = func(root *tree.Node) (string, error) { return doc.Rewrite(doc.With([]*tree.Node{root})) }
+	}
+	if c.After == nil {
+		return before, nil
+	}
+	return before, after
+}
+
+func header(file string, id kube.ID, path string) string {
 	name := id.String()
-	if c.File != "" {
-		name = c.File + ": " + name
+	if file != "" {
+		name = file + ": " + name
 	}
 	if path != "" {
 		name += ": " + path
 	}
 	return name
-}
-
-func resourceVersion(root *tree.Node, text string) *version {
-	if root == nil {
-		return nil
-	}
-	if doc, err := (manifest.Part{Text: text}).Open(); err == nil && tree.Equal(doc.Root(), root) {
-		return &version{text: text, root: doc.Root(), format: embedded.YAML, rewrite: doc.Rewrite}
-	}
-	return &version{root: root, format: embedded.YAML}
 }

@@ -24,17 +24,23 @@ var update = flag.Bool("update", false, "write the diffs into the test cases")
 
 func parse(t rapid.TB, text string) *tree.Node {
 	t.Helper()
+	return open(t, text).Root()
+}
+
+func open(t rapid.TB, text string) *manifest.Document {
+	t.Helper()
 	doc, err := manifest.Part{Text: text}.Open()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return doc.Root()
+	return doc
 }
 
 func diff(t rapid.TB, before, after string, options Options) string {
 	t.Helper()
 	var out strings.Builder
-	differs, err := Write(&out, []Change{{Before: parse(t, before), After: parse(t, after), BeforeText: before, AfterText: after}}, options)
+	doc := open(t, before)
+	differs, err := Write(&out, []Change{{Before: doc.Root(), After: parse(t, after), Document: doc, AfterText: after}}, options)
 	if err != nil || differs != (out.Len() > 0) {
 		t.Fatalf("differs is %v and the error %v, beside %q", differs, err, out.String())
 	}
@@ -158,6 +164,48 @@ func TestDifferencesLeadFromOneToTheOther(t *testing.T) {
 			t.Fatalf("got %v", got)
 		}
 	})
+}
+
+// The diff of a long text is that of its changed part, with the lines above it counted.
+func TestChangedPart(t *testing.T) {
+	lines := rapid.SliceOfN(rapid.SampledFrom([]string{"\n", "a\n", "b", strings.Repeat("c", 70) + "\n"}), 0, 30)
+	rapid.Check(t, func(t *rapid.T) {
+		text := func(name string) string { return strings.Join(lines.Draw(t, name), "") }
+		head, tail := text("head"), text("tail")
+		before, after := head+text("old")+tail, head+text("new")+tail
+		var got, want printer
+		oldPart, newPart, skipped := changedPart(before, after)
+		got.hunks(oldPart, newPart, skipped)
+		want.hunks(before, after, 0)
+		if got.String() != want.String() {
+			t.Fatalf("got:\n%s\nwant:\n%s", got.String(), want.String())
+		}
+	})
+}
+
+// A cluster's object may hold a Secret's value anywhere, so its whole root is marked.
+func TestMarkedRoot(t *testing.T) {
+	before, after := parse(t, value("a")), parse(t, value("b"))
+	name := after.Get("metadata", "name").WithSecrecy(tree.SecretValues)
+	renamed := after.Set("metadata", after.Get("metadata").Set("name", name))
+	for title, c := range map[string]struct {
+		after   *tree.Node
+		secrecy tree.Secrecy
+		want    string
+	}{
+		"values": {after, tree.SecretValues, "--- ConfigMap a\n+++ ConfigMap a\n@@ -3,4 +3,4 @@\n metadata:\n   name: a\n data:\n" +
+			"-  k: \"*** (before)\"\n+  k: \"*** (after)\"\n"},
+		"keys": {after, tree.SecretKeys, "--- ConfigMap a\n+++ ConfigMap a\n@@ -1,4 +1,4 @@\n" +
+			"-___: \"*** (before)\"\n+___: \"*** (after)\"\n apiVersion: v1\n kind: ConfigMap\n metadata:\n"},
+		"the name": {renamed, tree.SecretValues, "--- ConfigMap ***\n+++ ConfigMap ***\n@@ -3,4 +3,4 @@\n metadata:\n   name: \"***\"\n data:\n" +
+			"-  k: \"*** (before)\"\n+  k: \"*** (after)\"\n"},
+	} {
+		var got strings.Builder
+		_, err := Write(&got, []Change{{Before: before.WithSecrecy(c.secrecy), After: c.after.WithSecrecy(c.secrecy)}}, Options{})
+		if err != nil || got.String() != c.want {
+			t.Errorf("%s: got %v and:\n%s\nwant:\n%s", title, err, got.String(), c.want)
+		}
+	}
 }
 
 func TestMasksDoNotDependOnValues(t *testing.T) {

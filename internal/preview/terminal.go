@@ -26,6 +26,9 @@ func UseColor(w io.Writer) bool {
 // or hide: control characters but the tab, marks that reorder text, and bytes
 // that are not UTF-8.
 func Printable(line string) string {
+	if !strings.ContainsFunc(line, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return line
+	}
 	var out strings.Builder
 	for line != "" {
 		r, size := utf8.DecodeRuneInString(line)

@@ -42,7 +42,8 @@ type printer struct {
 }
 
 func (p *printer) line(style, text string) {
-	if text = Printable(text); p.color && style != plain {
+	text = Printable(text)
+	if p.color && style != plain {
 		text = style + text + reset
 	}
 	p.WriteString(text + "\n")
@@ -67,21 +68,58 @@ func (p *printer) file(f file) {
 		p.line(plain, f.note)
 		return
 	}
-	before, after := slices.Collect(strings.Lines(f.before.text)), slices.Collect(strings.Lines(f.after.text))
+	p.hunks(changedPart(f.before.text, f.after.text))
+}
+
+// hunks prints the changes between two texts. Skipped counts the lines above both.
+func (p *printer) hunks(oldText, newText string, skipped int) {
+	before, after := slices.Collect(strings.Lines(oldText)), slices.Collect(strings.Lines(newText))
 	for all := sequence.Diff(before, after); len(all) > 0; {
 		n := 1
 		for n < len(all) && all[n].OldStart-all[n-1].OldEnd <= 2*contextLines {
 			n++
 		}
-		p.hunk(before, after, all[:n])
+		p.hunk(before, after, all[:n], skipped)
 		all = all[n:]
 	}
 }
 
-func (p *printer) hunk(before, after []string, changes []sequence.Hunk) {
+// changedPart cuts off the lines at both ends that are too far from any change
+// to show, and counts those at the start. Most changes are small, and most texts long.
+func changedPart(before, after string) (oldPart, newPart string, skipped int) {
+	const stride = 64
+	most := min(len(before), len(after))
+	head := 0
+	for head+stride <= most && before[head:head+stride] == after[head:head+stride] {
+		head += stride
+	}
+	// A change may be placed as late as the texts agree, so the tail starts after that point.
+	agreed := head
+	for agreed < most && before[agreed] == after[agreed] {
+		agreed++
+	}
+	tail := 0
+	for agreed+tail+stride <= most && strings.HasSuffix(before[:len(before)-tail], after[len(after)-tail-stride:len(after)-tail]) {
+		tail += stride
+	}
+	for range contextLines + 1 {
+		head = max(0, strings.LastIndexByte(before[:head], '\n'))
+		_, rest, _ := strings.Cut(before[len(before)-tail:], "\n")
+		tail = len(rest)
+	}
+	if head > 0 {
+		head++ // Past the line break.
+	}
+	return before[head : len(before)-tail], after[head : len(after)-tail], strings.Count(before[:head], "\n")
+}
+
+// hunk prints changes that are near each other.
+func (p *printer) hunk(before, after []string, changes []sequence.Hunk, skipped int) {
 	first, last := changes[0], changes[len(changes)-1]
 	above, below := min(contextLines, first.OldStart), min(contextLines, len(before)-last.OldEnd)
-	p.line(cyan, fmt.Sprintf("@@ -%s +%s @@", span(first.OldStart-above, last.OldEnd+below), span(first.NewStart-above, last.NewEnd+below)))
+	oldSpan := span(skipped+first.OldStart-above, skipped+last.OldEnd+below)
+	newSpan := span(skipped+first.NewStart-above, skipped+last.NewEnd+below)
+	p.line(cyan, "@@ -"+oldSpan+" +"+newSpan+" @@")
 	next := first.OldStart - above
 	for _, d := range changes {
 		p.lines(plain, " ", before[next:d.OldStart])

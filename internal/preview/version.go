@@ -1,0 +1,106 @@
+package preview
+
+import (
+	"strings"
+
+	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
+)
+
+// version is a document before or after the change. A nil one is absent.
+type version struct {
+	// text is the source of root, if that is known.
+	text   string
+	root   *tree.Node
+	format embedded.Format
+	// several means that the root is a list of YAML documents.
+	several bool
+	// rewrite is nil if there is no source to keep.
+	rewrite func(*tree.Node) (string, error)
+	// assigned caches assignedWords(text).
+	assigned map[string]bool
+}
+
+func (c content) version(node *tree.Node) *version {
+	switch {
+	case node == nil:
+		return nil
+	case c.doc == nil:
+		return &version{}
+	}
+	v := &version{text: c.text, format: c.doc.Format(), several: c.doc.Documents() > 1, rewrite: c.doc.Rewrite}
+	if c.doc.Documents() > 0 {
+		v.root = c.doc.Root()
+	}
+	return v
+}
+
+func (v *version) data() *tree.Node {
+	if v == nil {
+		return nil
+	}
+	return v.root
+}
+
+// shown is a version with the root to show in place of its own.
+type shown struct {
+	*version
+	shownRoot *tree.Node
+}
+
+// showBoth writes both versions in the same way, so that only their data differs:
+// in their own spelling unless afresh is set, else afresh in their format, else as YAML.
+func showBoth(before, after shown, afresh bool) (oldSide, newSide side, err error) {
+	ways := []func(shown) (string, error){shown.inOwnSpelling, shown.inOwnFormat, shown.asYAML}
+	if afresh {
+		ways = ways[1:]
+	}
+	for _, write := range ways {
+		if oldSide, err = before.side(write); err != nil {
+			continue
+		}
+		if newSide, err = after.side(write); err == nil {
+			break
+		}
+	}
+	return oldSide, newSide, err
+}
+
+func (s shown) side(write func(shown) (string, error)) (side, error) {
+	if s.version == nil {
+		return side{absent: true}, nil
+	}
+	text, err := write(s)
+	return side{text: text}, err
+}
+
+func (s shown) inOwnSpelling() (string, error) {
+	switch {
+	case s.text != "" && s.shownRoot == s.root:
+		return s.text, nil
+	case s.rewrite == nil:
+		return s.inOwnFormat()
+	}
+	return s.rewrite(s.shownRoot)
+}
+
+func (s shown) inOwnFormat() (string, error) { return s.render(s.format) }
+
+func (s shown) asYAML() (string, error) { return s.render(embedded.YAML) }
+
+func (s shown) render(format embedded.Format) (string, error) {
+	if s.root.Kind() == tree.Null {
+		return "", nil
+	}
+	if !s.several {
+		return embedded.Render(s.shownRoot, format)
+	}
+	texts := make([]string, s.shownRoot.Len())
+	for i, item := range s.shownRoot.All() {
+		var err error
+		if texts[i], err = embedded.Render(item.Value, format); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(texts, "---\n"), nil
+}
