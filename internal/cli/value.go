@@ -36,7 +36,10 @@ func parseValue(text string) (*tree.Node, *valueFault) {
 		}
 	}
 	doc, err := embedded.Open(text, embedded.Options{Format: embedded.YAML, Patch: true})
-	if err != nil || doc.Documents() != 1 {
+	switch {
+	case err != nil && strings.HasPrefix(strings.TrimSpace(text), "!"):
+		return nil, hasTag
+	case err != nil || doc.Documents() != 1:
 		return nil, notOneValue
 	}
 	return doc.Root(), nil
