@@ -21,6 +21,7 @@ const (
 	kustomizeID        = "kustomize.config.k8s.io/id"
 )
 
+//nolint:staticcheck // The hosts still write the legacy names.
 func isHostAnnotation(key string) bool {
 	switch key {
 	case kioutil.LegacyPathAnnotation, kioutil.LegacyIndexAnnotation, kioutil.LegacyIdAnnotation, kustomizeID:
@@ -96,12 +97,16 @@ func Earlier(resource *tree.Node, id ID) []ID {
 }
 
 // File returns the path of the file that kpt read a resource from, or "".
+//
+//nolint:staticcheck // The hosts still write the legacy name.
 func File(resource *tree.Node) string {
 	all := annotations(resource)
 	return cmp.Or(all.Get(kioutil.PathAnnotation).Text(), all.Get(kioutil.LegacyPathAnnotation).Text())
 }
 
 // FileIndex returns which document of its file a resource is, from 0. It is 0 if no host says.
+//
+//nolint:staticcheck // The hosts still write the legacy name.
 func FileIndex(resource *tree.Node) int {
 	all := annotations(resource)
 	index, _ := strconv.Atoi(cmp.Or(all.Get(kioutil.IndexAnnotation).Text(), all.Get(kioutil.LegacyIndexAnnotation).Text()))

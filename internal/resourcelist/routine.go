@@ -70,6 +70,8 @@ func hasRoutineMetadata(item *tree.Node) bool {
 }
 
 // twinAnnotations are those that the framework keeps up, each with its legacy name.
+//
+//nolint:staticcheck // The hosts still write the legacy names.
 var twinAnnotations = [][2]string{
 	{kioutil.PathAnnotation, kioutil.LegacyPathAnnotation},
 	{kioutil.IndexAnnotation, kioutil.LegacyIndexAnnotation},
