@@ -39,6 +39,7 @@ ResourceList from stdin and writes it to stdout.`,
 	root.AddCommand(
 		patchCommand(),
 		diffCommand(),
+		deriveCommand(),
 		compareCommand(),
 		lsCommand(),
 		getCommand(),
