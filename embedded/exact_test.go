@@ -84,6 +84,7 @@ var yamlCases = []exactCase{
 	{"flow like its neighbours", "a: { x: 1 }\n", "b:\n  y: 2\n", "a: { x: 1 }\nb: { y: 2 }\n"},
 	{"an empty collection", "a: []\nb: {}\nc: [] # c\n", "{a: [x], b: {k: v}, c: [{k: v}]}", "a: [x]\nb: {k: v}\nc: # c\n- k: v\n"},
 	{"a flow list of many lines", "l: [\n  a, # one\n  b # two\n]\n", "l: [a, b, c]", "l: [\n  a, # one\n  b, # two\n  c\n]\n"},
+	{"an item after a comment", "l: [a, # one\n    b]\n", "l: [a, x, b]", "l: [a, # one\n    x,\n    b]\n"},
 	{"a first item", "l:\n# about a\n- a\n", "[{op: add, path: /l/0, value: z}]", "l:\n- z\n# about a\n- a\n"},
 	{"a first item on a dash's line", "- - a\n", "[{op: add, path: /0/0, value: z}]", "- - z\n  - a\n"},
 	{"comments come along", "a: 1\n", "# why\nb: 2 # two\nc: # list\n# first\n- x\n", "a: 1\n# why\nb: 2 # two\nc: # list\n# first\n- x\n"},

@@ -115,6 +115,12 @@ func (b *Brackets) between(previous, next int, added []Slot) []Edit {
 		}
 		return append(edits, b.insertLines(end, previous, added, comma))
 	}
+	if len(added) > 0 && b.endsInComment(previous) && next == previous+1 && next < len(b.Items) && item.Comma >= 0 {
+		// The comment stays beside its item, so the new ones go below it.
+		if end, _ := b.lineEnd(previous); StartsLine(b.Text, b.Items[next].Start) {
+			return append(edits, b.insertLines(end, next, added, true))
+		}
+	}
 	if len(added) > 0 {
 		edits = append(edits, Edit{item.End, item.End, b.separator() + b.join(added)})
 	}
@@ -226,6 +232,12 @@ func (b *Brackets) after(i int) int { return max(b.Items[i].End, b.Items[i].Comm
 func (b *Brackets) endsLine(i int) bool {
 	_, ends := b.lineEnd(i)
 	return ends
+}
+
+// endsInComment reports whether a comment, and nothing else, follows item i on its line.
+func (b *Brackets) endsInComment(i int) bool {
+	end, ends := b.lineEnd(i)
+	return ends && !isSpace(b.Text[b.after(i):end])
 }
 
 // lineEnd returns the start of the next line, if only comments follow item i on its own.
