@@ -49,7 +49,13 @@ func checkUndo(t *testing.T, d treetest.Generator, text string, doc *embedded.Do
 	word := tree.NewString("XYZ")
 	switch {
 	case parent.Kind() == tree.List:
-		roundTrip(func(n *tree.Node, i int) *tree.Node { return n.Insert(i, tree.Child{Value: word}) }, (*tree.Node).Remove)
+		index := path[len(path)-1]
+		if doc.Format() == embedded.YAML && indentedComment.MatchString(text) {
+			index = max(index, 1) // A new first item would own a deeper comment below it, and take it along.
+		}
+		roundTrip(
+			func(n *tree.Node, _ int) *tree.Node { return n.Insert(index, tree.Child{Value: word}) },
+			func(n *tree.Node, _ int) *tree.Node { return n.Remove(index) })
 	case parent.Get("NEW") == nil:
 		roundTrip(
 			func(n *tree.Node, _ int) *tree.Node { return n.Set("NEW", word) },
@@ -76,6 +82,8 @@ func sameButForBrackets(undone, text string) bool {
 	without := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", "{", "", "}", "", `"`, "").Replace
 	return without(undone) == without(text)
 }
+
+var indentedComment = regexp.MustCompile(`(?m)^ +#`)
 
 // blanksAfterBlock matches a line of blanks that may follow a block scalar.
 var blanksAfterBlock = regexp.MustCompile(`(?s)[|>].*\n +\r?\n`)
