@@ -2,6 +2,7 @@ package derive
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,11 @@ type field []string
 var usualFields = []field{
 	{"name"}, {"job_name"}, {"@"}, {"@name"}, {"@id"}, {"Name"}, {"metadata", "name"},
 	{"alert"}, {"record"}, {"title"}, {"id"}, {"uid"}, {"refId"}, {"key"},
+}
+
+// likelyKeys often name an item too, also further down in it.
+var likelyKeys = []string{
+	"name", "id", "key", "link", "url", "path", "mountPath", "host", "text", "receiver", "target_label", "version", "@type", "Match", "Tag",
 }
 
 // longestName is the length of the longest value that names an item.
@@ -177,36 +183,41 @@ func (l *items) usualField(schema patch.Schema) field {
 	return nil
 }
 
-// keysFor returns the keys that might name an item, the best first: the usual
-// fields, those that tell all items apart, a usual one with a second, and any other.
+// keysFor returns the keys that might name an item, the best first: the usual fields,
+// a usual one with a second, the likely ones, those that tell all items apart, and any other.
 func (l *items) keysFor(item *tree.Node) []key {
-	var usual, distinct, double, other []key
+	var usual, double, likely, distinct, other []key
 	for _, f := range slices.Concat([]field{l.usual}, usualFields) {
 		if f != nil && f.textIn(item) != "" {
 			usual = append(usual, key{f})
 		}
 	}
 	for _, f := range fieldsOf(item) {
-		if l.isDistinct(key{f}) {
+		switch {
+		case f.isLikely():
+			likely = append(likely, key{f})
+		case l.isDistinct(key{f}):
 			distinct = append(distinct, key{f})
-		} else {
+		default:
 			other = append(other, key{f})
 		}
 		if len(usual) > 0 && !slices.Equal(usual[0][0], f) {
 			double = append(double, key{usual[0][0], f})
 		}
 	}
-	return slices.Concat(usual, distinct, double, other)
+	return slices.Concat(usual, double, likely, distinct, other)
 }
 
-// fieldsOf returns the first few fields of an item: those nearest to its root first,
-// and among them words before numbers and sentences.
+func (f field) isLikely() bool { return slices.Contains(likelyKeys, f[len(f)-1]) }
+
+// fieldsOf returns the first few fields of an item: the likely ones, then words, and
+// then numbers and sentences. Within each, those nearest to its root come first.
 func fieldsOf(item *tree.Node) []field {
 	const most, deepest = 16, 3
-	var fields []field
+	var likely, words, others []field
 	level := []field{nil}
 	for range deepest {
-		var words, others, below []field
+		var below []field
 		for _, parent := range level {
 			for _, child := range item.Get(parent...).All() {
 				f := append(slices.Clip(parent), child.Key)
@@ -214,18 +225,23 @@ func fieldsOf(item *tree.Node) []field {
 				case child.Key == "data" || child.Key == "stringData" || patch.IsDirective(child.Key): // The item may be a Secret.
 				case child.Value.Kind() == tree.Mapping:
 					below = append(below, f)
-				case text != "" && child.Value.Kind() == tree.String && strings.Count(text, " ") < 3:
+				case text == "":
+				case f.isLikely():
+					likely = append(likely, f)
+				case child.Value.Kind() == tree.String && word.MatchString(text):
 					words = append(words, f)
-				case text != "":
+				default:
 					others = append(others, f)
 				}
 			}
 		}
-		fields = slices.Concat(fields, words, others)
 		level = below
 	}
+	fields := slices.Concat(likely, words, others)
 	return fields[:min(len(fields), most)]
 }
+
+var word = regexp.MustCompile(`^[\pL/_][-\pL\d/_.:]*$`)
 
 // step returns the selector's step to the old item i, which is to become want.
 // It prefers a name that stays, so that the entry also fits its own result.

@@ -38,7 +38,7 @@ func (p planner) forms(c *change) []form {
 	switch {
 	case p.Merge:
 		return []form{p.merge}
-	case prefersSet(c):
+	case prefersSet(c), isSettable(c) && len(p.strategic(c)) > 1:
 		return []form{p.set, p.strategic, p.operations}
 	}
 	return []form{p.strategic, p.set, p.operations}
@@ -123,18 +123,21 @@ func isSettable(c *change) bool {
 }
 
 // prefersSet reports whether set reads better than a patch: for a few values, or for
-// scattered ones. A flag is better named by the merge key =, which lets its value change.
+// scattered ones. But set would overwrite a new mapping that upstream adds too, where
+// a patch merges, and the merge key = lets upstream change a flag's value.
 func prefersSet(c *change) bool {
 	const few = 4
 	if !isSettable(c) {
 		return false
 	}
 	all := assignments(c, "", false)
-	if slices.ContainsFunc(all, func(a assignment) bool { return a.at.key == "" && isSameFlag(a.change) }) {
-		return false
+	needsPatch := func(a assignment) bool {
+		return a.at.key == "" && isSameFlag(a.change) || a.old.Kind() == tree.Null && a.new.Kind() == tree.Mapping && a.new.Len() > 0
 	}
+	replacesList := func(a assignment) bool { return a.old.Kind() == tree.List }
 	// A patch has a line for each mapping on the way, which pays once values share them.
-	return len(all) <= few || branches(c) > len(all)
+	isShorter := len(all) <= few || branches(c) > len(all) || slices.ContainsFunc(all, replacesList)
+	return isShorter && !slices.ContainsFunc(all, needsPatch)
 }
 
 func branches(c *change) int {
@@ -149,7 +152,17 @@ func (p planner) set(c *change) []entry {
 	if !isSettable(c) {
 		return nil
 	}
-	return []entry{p.setEntry(assignments(c, "", false))}
+	// A long way that several selectors share goes into into.
+	const long = 30
+	shared, at := c, route{}
+	for len(shared.children) == 1 && shared.children[0].kind != whole {
+		shared = shared.children[0]
+		at = at.to(shared)
+	}
+	if len(at.path) < long || len(shared.children) == 1 {
+		return []entry{p.setEntry(assignments(c, "", false))}
+	}
+	return under(at.path, []entry{p.setEntry(assignments(shared, "", at.byIndex))})
 }
 
 func (p planner) setEntry(all []assignment) entry {

@@ -1,10 +1,8 @@
 package derive
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
@@ -253,21 +251,4 @@ func carriesSecret(value *tree.Node) bool {
 		return slices.ContainsFunc(node.Children(), func(child tree.Child) bool { return inBase64(child.Value) })
 	}
 	return kube.CarriesSecret(value) || inBase64(value)
-}
-
-// comment fits a comment in most formats. It only decides whether there is a warning.
-var comment = regexp.MustCompile(`(?m)(?:^|[ \t])(?:#|//|<!--).*|^[ \t]*;.*`)
-
-func sameComments(a, b string) bool {
-	comments := func(text string) []string {
-		var all []string
-		for line := range strings.Lines(text) {
-			if strings.ContainsAny(line, "#;") || strings.Contains(line, " //") || strings.HasPrefix(line, "//") || strings.Contains(line, "<!--") {
-				all = append(all, strings.TrimSpace(comment.FindString(line)))
-			}
-		}
-		slices.Sort(all)
-		return slices.DeleteFunc(all, func(text string) bool { return text == "" })
-	}
-	return slices.Equal(comments(a), comments(b))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/patch"
 )
 
 // listPatch is what a strategic patch says about one list: its items, and the values of the two directives.
@@ -74,14 +75,16 @@ func (b *builder) list(c *change, at route, hasParent bool) listPatch {
 		b.cover(replaced, at)
 		return listPatch{items: replacement(replaced)}
 	}
+	isDetached := map[*change]bool{}
 	for _, item := range modified {
 		b.detach(item, at.to(item))
+		isDetached[item] = true
 	}
 	if isKeyed {
 		return b.keyedList(c, e, at)
 	}
 	rest := *c
-	rest.children = slices.DeleteFunc(slices.Clone(c.children), func(item *change) bool { return slices.Contains(modified, item) })
+	rest.children = slices.DeleteFunc(slices.Clone(c.children), func(item *change) bool { return isDetached[item] })
 	// Inner lists come first, so the indexes on the way to each are still upstream's.
 	b.rest.lists = append(b.rest.lists, under(at.path, b.operations(&rest))...)
 	return listPatch{}
@@ -93,7 +96,7 @@ func (e *listEdit) findKey() bool {
 	switch named := slices.Concat(e.modified, e.removed); {
 	case e.isFlags:
 	case len(named) > 0 && named[0].old.Kind() == tree.Mapping:
-		keys = e.keysFor(named[0].old)
+		keys = slices.Concat(e.keysFor(named[0].old), e.keysFor(named[len(named)-1].old))
 	case e.usual != nil:
 		// A field that is distinct by chance could make a new item merge with one that upstream adds later.
 		keys = []key{{e.usual}}
@@ -116,20 +119,41 @@ func (e *listEdit) fits(k key) bool {
 			return false
 		}
 	}
+	// The patch removes before it adds, so a new item may take a removed one's name.
+	freed := map[string]int{}
 	for _, item := range e.removed {
-		name := k.textIn(item.old)
-		if name == "" || names.old[name] != 1 || !isLiteral(k.nameOf(item.old), true) || item.old.Kind() == tree.Mapping && item.old.Len() == 0 {
+		own := k.orWhole(item.old)
+		name := own.textIn(item.old)
+		if name == "" || e.count(own).old[name] != 1 || !canBeItem(own.nameOf(item.old), true) {
 			return false
+		}
+		if item.old.Kind() == tree.Mapping {
+			freed[name]++
 		}
 	}
 	for _, item := range e.added {
-		name := k.textIn(item.new)
-		if name == "" || names.old[name] != 0 || names.new[name] != 1 || !isLiteral(item.new, len(k) == 0) || item.new.Kind() == tree.Mapping && item.new.Len() == 0 {
+		own := k.orWhole(item.new)
+		name := own.textIn(item.new)
+		if name == "" || e.count(own).old[name] != freed[name] || e.count(own).new[name] != 1 || !canBeItem(item.new, len(own) == 0) {
 			return false
 		}
 	}
 	// $setElementOrder cannot tell equal items apart.
 	return !slices.ContainsFunc(e.order(), func(j int) bool { return e.count(nil).new[key(nil).textIn(e.new[j])] != 1 })
+}
+
+// orWhole returns no key for an item that has none of the fields. A patch finds that one by its whole value.
+func (k key) orWhole(item *tree.Node) key {
+	if slices.ContainsFunc(k, func(f field) bool { return item.Get(f...) != nil }) {
+		return k
+	}
+	return nil
+}
+
+// canBeItem reports whether a value can stand in a keyed list of a patch. An empty
+// mapping cannot, since with a mark it would speak for the whole list.
+func canBeItem(value *tree.Node, isTakenWhole bool) bool {
+	return isLiteral(value, isTakenWhole) && (value.Kind() != tree.Mapping || value.Len() > 0)
 }
 
 // order returns the indexes of the new items that $setElementOrder must name. If the old
@@ -155,6 +179,7 @@ func (e *listEdit) order() []int {
 
 func (b *builder) keyedList(c *change, e *listEdit, at route) listPatch {
 	var items, deleted, order []*tree.Node
+	keysAbove := len(b.keys)
 	for _, item := range e.modified {
 		if e.isFlags {
 			b.cover(item, at.to(item))
@@ -165,7 +190,7 @@ func (b *builder) keyedList(c *change, e *listEdit, at route) listPatch {
 	}
 	for _, item := range e.removed {
 		b.cover(item, at.to(item))
-		name := spelled(e.key.nameOf(item.old), item.at)
+		name := spelled(e.key.orWhole(item.old).nameOf(item.old), item.at)
 		if name.Kind() == tree.Mapping {
 			items = append(items, name.Insert(markPosition(name, e.key), directive("delete")))
 		} else {
@@ -188,16 +213,20 @@ func (b *builder) keyedList(c *change, e *listEdit, at route) listPatch {
 	if len(order) > 0 && c.at.secret {
 		b.covered = append(b.covered, assignment{change: &change{new: c.new, at: c.at}})
 	}
-	if builtIn := builtInKey(c.at.schema); len(items) > 0 && (builtIn == nil || len(e.key) != 1 || !slices.Equal(builtIn, e.key[0]) || hasFurtherKey(c, e)) {
-		b.keys = append(b.keys, listKey{at, e.spellKey()})
+	if len(items) > 0 && !e.hasBuiltInKey(c.at.schema) {
+		b.keys = slices.Insert(b.keys, keysAbove, listKey{at, e.spellKey()})
 	}
 	return listPatch{tree.NewList(items...), tree.NewList(deleted...), tree.NewList(order...)}
 }
 
-// hasFurtherKey reports whether the built-in key has a second field that the patch changes, as a port's protocol.
-func hasFurtherKey(c *change, e *listEdit) bool {
-	builtIn, _ := c.at.schema.ListKey()
-	return builtIn.Further != "" && slices.ContainsFunc(e.modified, func(item *change) bool {
+// hasBuiltInKey reports whether the list needs no mergeKeys. It does if the patch changes
+// the second field of the built-in key, such as a port's protocol.
+func (e *listEdit) hasBuiltInKey(schema patch.Schema) bool {
+	if len(e.key) != 1 || !slices.Equal(builtInKey(schema), e.key[0]) {
+		return false
+	}
+	builtIn, _ := schema.ListKey()
+	return builtIn.Further == "" || !slices.ContainsFunc(e.modified, func(item *change) bool {
 		return !tree.Equal(item.old.Get(builtIn.Further), item.new.Get(builtIn.Further))
 	})
 }

@@ -100,7 +100,9 @@ func (c *comparer) documents(t *texts, at scope) (*change, bool) {
 	inner := comparer{wholeValues: c.wholeValues, renamed: c.renamed}
 	root := inner.compare(oldRoot, want.Root(), inside)
 	switch {
-	case inner.sawRepeat, root == nil && !sameOrder(oldRoot, want.Root(), old.Format()):
+	case inner.sawRepeat:
+		return nil, false
+	case root == nil && (!sameOrder(oldRoot, want.Root(), old.Format()) || !sameWords(t, old)):
 		return nil, false
 	case root != nil && root.kind == whole && oldRoot.Kind().IsScalar() && want.Root().Kind().IsScalar():
 		return nil, false

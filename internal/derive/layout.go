@@ -1,11 +1,16 @@
 package derive
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
+
+// This file tells texts whose data is equal from those that differ only in comments and layout.
 
 // orderedNames are the directives whose order among each other decides what a
 // server does. The data of a document has only the order within one name, so a
@@ -61,4 +66,45 @@ func inFileOrder(block *tree.Node, names []string) []string {
 		ordered[i] = one.name
 	}
 	return ordered
+}
+
+// comment fits a comment of any format, and now and then a part of a value.
+var comment = regexp.MustCompile(`(?m)<!--(?s:.*?)-->|^[ \t]*(?:/\*(?s:.*?)\*/|;.*|! .*)|(?:^|[ \t])(?:#|//).*`)
+
+// sameWords reports whether two texts have the same words outside their comments. Some
+// readers keep text that is not in the data, such as a placeholder after a block's brace,
+// a template's {{ if }} or XML's DOCTYPE. A fork that changes such text needs a diff.
+func sameWords(t *texts, doc *embedded.Document) bool {
+	if !doc.HoldsOnlyText() && doc.Format() != "hcl" {
+		return true
+	}
+	words := func(text string) []string {
+		code := comment.ReplaceAllString(strings.TrimPrefix(text, "\uFEFF"), " ")
+		all := strings.FieldsFunc(code, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		slices.Sort(all)
+		if doc.Format() == "xml" {
+			return slices.Compact(all) // An empty element may or may not have an end tag.
+		}
+		return all
+	}
+	return t.old == t.new || slices.Equal(words(t.old), words(t.new))
+}
+
+// sameComments reports whether two texts have the same comments. It only decides whether there is a warning.
+func sameComments(a, b string) bool {
+	comments := func(text string) []string {
+		var all []string
+		for line := range strings.Lines(text) {
+			mayHaveOne := strings.ContainsAny(line, "#;!") || strings.Contains(line, " //") || strings.HasPrefix(line, "/")
+			if !mayHaveOne {
+				continue
+			}
+			if found := comment.FindString(line); found != "" {
+				all = append(all, strings.TrimSpace(found))
+			}
+		}
+		slices.Sort(all)
+		return all
+	}
+	return slices.Equal(comments(a), comments(b))
 }
