@@ -60,6 +60,9 @@ func FromResources(upstream, fork *pairing.Side, options Options) (*Result, erro
 		switch {
 		case pair.Old == nil:
 			warning := problem.New("only the fork has this resource, and a patch cannot add one")
+			if others := names[[2]string{pair.New.ID.Kind, pair.New.Name}]; len(others) > 0 {
+				warning = warning.Hint("upstream has %s, in another namespace or group", others[0].ID)
+			}
 			warnings = append(warnings, problem.About(warning, problem.Resource(pair.New.ID), tree.Public).In(pair.New.Place()))
 		case pair.New != nil && !pair.SameText():
 			if pair.Old.ID.Name != pair.New.ID.Name {

@@ -78,7 +78,8 @@ func (c *comparer) lists(old, want *tree.Node, at scope) *change {
 	case len(result.children) == 0 && !l.isReordered():
 		return nil
 	case c.wholeValues, shared == 0 && (l.usual == nil || len(l.new) == 0 && want != nil):
-		return &change{old: old, new: want, at: at}
+		// One value over several is an error, and a list of one is not.
+		return &change{old: old, new: want.AsList(), at: at}
 	}
 	return result
 }

@@ -2,6 +2,7 @@ package derive
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
@@ -178,7 +179,8 @@ func (p planner) setEntry(all []assignment) entry {
 func (p planner) guarded(e entry, all []assignment) entry {
 	for _, a := range all {
 		isOverridden := a.old != nil && a.step != "" && (a.new != nil || a.old.Kind().IsScalar())
-		isWanted := p.Expect || a.byIndex && a.old.Kind().IsScalar()
+		isNamedByValue := strings.HasPrefix(a.step, "[=")
+		isWanted := p.Expect || a.byIndex && a.old.Kind().IsScalar() && !isNamedByValue
 		isExpected := isWanted && isOverridden && !a.isRepeated && isText(a.old.Text())
 		if isExpected {
 			e.expect = append(e.expect, tree.Child{Key: unbracketed(a.path), Value: spelled(a.old, a.at)})

@@ -140,7 +140,10 @@ func (b *builder) mapping(c *change, at route) *tree.Node {
 // needsOwnEntry reports whether a patch of the mapping around a change would misread or ignore it.
 func needsOwnEntry(c *change, at route) bool {
 	isIdentity := c.at.strings == 0 && (kube.IsIdentity([]string{at.path}) || at.path == "metadata.namespace")
-	return patch.IsDirective(c.at.key) || isIdentity || c.at.isStore && c.at.encoded || c.kind == whole && !isLiteral(c.new, false)
+	// In a patch of the resource, the files of such a store would be base64.
+	writesFile := func(a assignment) bool { return a.new != nil }
+	isEncoded := c.at.isStore && c.at.encoded && slices.ContainsFunc(assignments(c, "", false), writesFile)
+	return patch.IsDirective(c.at.key) || isIdentity || isEncoded || c.kind == whole && !isLiteral(c.new, false)
 }
 
 // isLiteral reports whether a strategic patch takes a value as data. A null is data only within a list.
