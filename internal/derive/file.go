@@ -26,7 +26,7 @@ func FromFile(upstream *pairing.Side, target kube.Target, into selector.Selector
 		}
 		want, err := withFile(r.ID, old, into, fork)
 		if err != nil {
-			return nil, problem.About(err, problem.Resource(r.ID), problem.SecretIf(kube.CarriesSecret(old)))
+			return nil, problem.About(err, problem.Resource(r.ID), problem.SecretIf(kube.CarriesSecret(tree.NewList(old, tree.NewString(fork.Text)))))
 		}
 		return want, nil
 	}
@@ -93,12 +93,31 @@ func withFile(id kube.ID, resource *tree.Node, into selector.Selector, file mani
 			return nil, problem.From(err).In(file.Name)
 		}
 		text = savedLike(text, old.Text())
+		if err := checkSyntax(places[0].Key(), old.Text(), text); err != nil {
+			return nil, problem.From(err).In(file.Name)
+		}
 	}
 	if err := places[0].Set(tree.NewString(text)); err != nil {
 		return nil, err
 	}
 	want := root.Result()
 	return want, cache.Flush(want, resource)
+}
+
+// checkSyntax returns an error if a file does not parse in the format that its key names, and upstream's does.
+func checkSyntax(key, upstream, text string) error {
+	options := embedded.Options{Format: embedded.FormatFor(key, upstream), Name: key}
+	if options.Format == "" {
+		return nil
+	}
+	_, err := embedded.Open(text, options)
+	if err == nil {
+		return nil
+	}
+	if _, upstreamErr := embedded.Open(upstream, options); upstreamErr != nil {
+		return nil //nolint:nilerr // Both are templates or the like, and are compared as text.
+	}
+	return err
 }
 
 // savedLike takes from a file what an editor or a checkout has added, and upstream's text does not have.
