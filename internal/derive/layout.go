@@ -10,8 +10,6 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
-// This file tells texts whose data is equal from those that differ only in comments and layout.
-
 // orderedNames are the directives whose order among each other decides what a
 // server does. The data of a document has only the order within one name, so a
 // patch could put a new allow behind deny all and still give the fork's data.

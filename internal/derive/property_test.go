@@ -12,6 +12,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/pairing"
@@ -142,11 +143,11 @@ func patched(t *testing.T, config, text string) string {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, config)
 	}
-	outputs, err := e.Patch([]manifest.File{{Name: "upstream", Text: text}})
+	outcome, err := e.PatchFiles([]manifest.File{{Name: "upstream", Text: text}}, engine.Options{})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, config)
 	}
-	return strings.Join(outputs[0].Texts, "")
+	return strings.Join(outcome.Files[0].Texts, "")
 }
 
 func TestRandomForkOfEachFormat(t *testing.T) {
