@@ -88,5 +88,32 @@ func open(input manifest.File) (*manifest.Document, error) {
 	if list.Root().Get("items") == nil {
 		return nil, problem.New("the ResourceList has no items")
 	}
+	if weight(list.Root())+len(list.Text)/bytesPerValue > maxValues {
+		return nil, problem.New("the ResourceList is larger than the function's limit of 1,500,000 values, which is about 20 MB of manifests").
+			Hint("inlay patch -c CONFIG takes plain manifests of up to 256 MiB").WithClass(problem.Limit)
+	}
 	return list, nil
+}
+
+// kyaml takes up to 2 KB for each value that it reads, copies and writes, and as
+// much for each bytesPerValue of text. The limit keeps that within 4 GiB.
+const (
+	maxValues     = 1_500_000
+	bytesPerValue = 100
+)
+
+// weight counts keys and scalars once, and lists and mappings twice, since the
+// encoder keeps an event for both their start and their end.
+func weight(node *tree.Node) int {
+	if node.Kind().IsScalar() {
+		return 1
+	}
+	sum := 2
+	if node.Kind() == tree.Mapping {
+		sum += node.Len()
+	}
+	for _, child := range node.All() {
+		sum += weight(child.Value)
+	}
+	return sum
 }

@@ -279,3 +279,12 @@ func TestAnyStringSurvives(t *testing.T) {
 		}
 	}
 }
+
+func TestAListThatWouldExhaustMemoryIsRefused(t *testing.T) {
+	input := `{"kind": "ResourceList", "items": [` + strings.Repeat("[],", 750_000) + "[]]}"
+	const want = "the ResourceList is larger than the function's limit of 1,500,000 values, which is about 20 MB of manifests\n" +
+		"  inlay patch -c CONFIG takes plain manifests of up to 256 MiB"
+	if got, err := execute(input); fmt.Sprint(err) != want || got != "" {
+		t.Errorf("%d bytes of output, and the error %v", len(got), err)
+	}
+}
