@@ -93,12 +93,10 @@ func hasEscapedLetter(text string) bool {
 			return false
 		}
 		text = after
-		if after == "" || !strings.ContainsRune("xuU", rune(after[0])) {
-			continue
-		}
-		code := strings.TrimLeft(after[1:], "0")
-		if code != "" && strings.ContainsRune("567", rune(code[0])) {
-			return true
+		for _, start := range []string{"x", "u00", "U000000"} {
+			if code, ok := strings.CutPrefix(after, start); ok && strings.IndexAny(code[:min(1, len(code))], "567") == 0 {
+				return true
+			}
 		}
 	}
 }
