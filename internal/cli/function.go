@@ -97,7 +97,7 @@ func runExecPlugin(cmd *cobra.Command, configPath string, flags *cmdutil.ConfigF
 	if err != nil {
 		return err
 	}
-	entries, readErr := config.Parse(withoutPluginArgs(file.Text), config.Origin{Dir: ".", Hosted: true})
+	entries, readErr := config.Parse(file.Text, config.Origin{Dir: ".", Hosted: true})
 	e, err := compileHosted(entries, readErr, flags)
 	if err != nil {
 		return err
@@ -117,18 +117,4 @@ func runExecPlugin(cmd *cobra.Command, configPath string, flags *cmdutil.ConfigF
 	}
 	hosts.Warn(outcome.Warnings)
 	return manifest.Print(cmd.OutOrStdout(), outcome.Files)
-}
-
-// withoutPluginArgs removes the two fields of a plugin's config that are
-// kustomize's own: it has passed their content on as arguments.
-func withoutPluginArgs(text string) string {
-	doc, err := manifest.Part{Text: text}.Open()
-	if err != nil || doc.Root().Kind() != tree.Mapping {
-		return text // Reading it as a config says what is wrong.
-	}
-	rest, err := doc.Rewrite(doc.Root().Set("argsOneLiner", nil).Set("argsFromFile", nil))
-	if err != nil {
-		return text
-	}
-	return rest
 }

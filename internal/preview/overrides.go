@@ -25,6 +25,15 @@ func (v Versions) each(change func(*tree.Node) *tree.Node) Versions {
 	return Versions{change(v.Old), change(v.OldPatched), change(v.New), change(v.NewPatched)}
 }
 
+// mayClash reports whether both upstream and the entry change the value, or something in it.
+func (v Versions) mayClash() bool {
+	isUntouched := tree.Equal(v.Old, v.OldPatched) && tree.Equal(v.New, v.NewPatched)
+	// A wildcard may reach one thing more or less, which is no change to a value.
+	hasCome := v.Old == nil && v.OldPatched == nil && v.NewPatched != nil
+	hasGone := v.New == nil && v.NewPatched == nil && v.OldPatched != nil
+	return !isUntouched && !hasCome && !hasGone && !tree.Equal(v.Old, v.New)
+}
+
 // Override is a value that an entry overrides and upstream has changed, ready to print.
 type Override struct {
 	// Place names the resource, and the selector in it.
@@ -52,13 +61,8 @@ type overrideSearch struct {
 }
 
 func (s *overrideSearch) node(at location, v Versions) {
-	switch {
-	case tree.Equal(v.Old, v.New):
+	if !v.mayClash() {
 		return
-	case tree.Equal(v.Old, v.OldPatched) && tree.Equal(v.New, v.NewPatched):
-		return
-	case v.Old == nil && v.OldPatched == nil && v.NewPatched != nil, v.New == nil && v.NewPatched == nil && v.OldPatched != nil:
-		return // A wildcard reaches one thing more or less.
 	}
 	var mark tree.Secrecy
 	for _, node := range v.all() {
@@ -104,6 +108,14 @@ func (s *overrideSearch) list(at location, v Versions) {
 	newPatched, newAdded := patchedItems(v.New, v.NewPatched, field)
 	for i, j := range pairByField(v.Old, v.New, field) {
 		item := Versions{valueAt(v.Old, i), oldPatched[i], valueAt(v.New, j), newPatched[j]}
+		// An entry that goes by index now changes an item that has moved into the place of its own.
+		hasMoved := i >= 0 && j >= 0 && i != j && j < v.Old.Len()
+		if hasMoved && tree.Equal(item.Old, item.OldPatched) && !tree.Equal(item.New, item.NewPatched) {
+			if own := valueAt(v.Old, j); !tree.Equal(own, oldPatched[j]) {
+				s.report(at.below(strconv.Itoa(j)), Versions{own, oldPatched[j], item.New, item.NewPatched})
+				continue
+			}
+		}
 		index := j
 		// Upstream may have come to hold an item that the entry adds, or ceased to.
 		if i < 0 {
@@ -111,6 +123,9 @@ func (s *overrideSearch) list(at location, v Versions) {
 		} else if j < 0 {
 			item.NewPatched = newAdded[markOf(item.Old, field)]
 			index = i
+		}
+		if !item.mayClash() {
+			continue
 		}
 		item = item.withKey(field)
 		step := strconv.Itoa(index)
