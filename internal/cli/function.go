@@ -8,7 +8,6 @@ import (
 	"golang.org/x/term"
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 
-	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
