@@ -44,6 +44,9 @@ func Diff(before, after *pairing.Side, options preview.Options) (*Report, error)
 }
 
 func notCompared(side *pairing.Side) problem.List {
+	if len(side.Resources) == 0 && len(side.Files) == 1 { // A failed command in a pipe leaves that.
+		return problem.List{problem.New("it holds no resources").In(side.Files[0].Name)}
+	}
 	if len(side.Others) == 0 {
 		return nil
 	}
