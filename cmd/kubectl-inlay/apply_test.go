@@ -217,7 +217,7 @@ func TestNumbersKeepTheirValue(t *testing.T) {
 	w.run("apply").prints(t, "Meter numbers/m unchanged\n")
 }
 
-func TestSecretStringDataSettles(t *testing.T) {
+func TestSecretStringDataIsIdempotent(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "stringdata")
 	w.create(`{apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: {config.json: '{"host": "old"}'}}`)
@@ -281,7 +281,7 @@ func TestTemplates(t *testing.T) {
     metadata.labels.ready: n{{ field "status.numberReady" }}`)
 	const command = "apply --params params.yaml --param team=net"
 	w.run(command).prints(t, `ConfigMap templates/settings patched: data.level
-DaemonSet templates/aws-node patched: metadata.labels.level, metadata.labels.team, metadata.labels.phase, metadata.labels.ready
+DaemonSet templates/aws-node patched: metadata.labels.level, metadata.labels.phase, metadata.labels.ready, metadata.labels.team
 `)
 	// lookup reads the ConfigMap as the first entry leaves it.
 	equal(t, "the labels", w.field("DaemonSet/aws-node", "metadata", "labels"), `{"level":"debug","phase":"Active","ready":"n0","team":"net"}`)

@@ -4,6 +4,8 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -23,35 +25,43 @@ func golden(t *testing.T, name, got string) {
 	equal(t, name, got, string(want))
 }
 
-// manual returns the first block of a language in the manual's page.
-func manual(t *testing.T, language string) string {
+// manual returns the blocks of a language in the manual's page.
+func manual(t *testing.T, language string) []string {
 	t.Helper()
 	page, err := os.ReadFile(filepath.Join(hosttest.Root(t), "docs", "live.md"))
 	must(t, err)
-	_, rest, _ := strings.Cut(string(page), "```"+language+"\n")
-	block, _, _ := strings.Cut(rest, "```")
-	return block
+	blocks := strings.Split(string(page), "```"+language+"\n")[1:]
+	for i := range blocks {
+		blocks[i], _, _ = strings.Cut(blocks[i], "```")
+	}
+	return blocks
 }
 
-func TestTheManualsHook(t *testing.T) {
+func TestTheManualsFirstPatchAndHook(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "platform")
-	w.create(strings.ReplaceAll(awsAuth+"---\n"+awsNode, "metadata: {name:", "metadata: {namespace: kube-system, name:"))
-	w.file("inlay.yaml", manual(t, "yaml"))
-	var printed result
-	for line := range strings.Lines(manual(t, "sh")) {
-		command, _, _ := strings.Cut(line, ">")
-		printed = w.kubectl(strings.Fields(command)[1:]...)
-		equal(t, "the errors of "+command, printed.stderr, "")
+	objects := strings.ReplaceAll(awsAuth+"---\n"+awsNode, "metadata: {name:", "metadata: {namespace: kube-system, name:")
+	w.create(objects)
+	w.file("inlay.yaml", manual(t, "yaml")[0])
+	lastOf := func(commands string) (printed result) {
+		for line := range strings.Lines(commands) {
+			command, _, _ := strings.Cut(line, ">")
+			printed = w.kubectl(strings.Fields(command)[1:]...)
+			equal(t, "the errors of "+command, printed.stderr, "")
+		}
+		return printed
 	}
-	golden(t, "hook.yaml", printed.stdout)
+	lastOf(manual(t, "sh")[0]).prints(t, manual(t, "text")[0])
 
+	w.create(objects)
+	printed := lastOf(manual(t, "sh")[1])
+	golden(t, "hook.yaml", printed.stdout)
 	pod := w.install(printed, "Job/inlay-eks")
 	pod.check([]string{"patch configmaps kube-system/aws-auth"}, []string{
 		"get configmaps kube-system/coredns", "patch configmaps kube-system/coredns", "list configmaps kube-system/", "get configmaps platform/aws-auth",
 		"delete configmaps kube-system/aws-auth", "get daemonsets.apps kube-system/kube-proxy",
 	})
-	pod.launch().wait().prints(t, manual(t, "text"))
+	pod.launch().wait().prints(t, manual(t, "text")[0])
 	equal(t, "mapRoles", w.field("ConfigMap/kube-system/aws-auth", "data", "mapRoles"),
 		nodeRole+"- rolearn: arn:aws:iam::111122223333:role/ci\n  username: ci\n  groups: [deployers]\n")
 	pod.launch().wait().prints(t, "ConfigMap kube-system/aws-auth unchanged\nDaemonSet kube-system/aws-node unchanged\n")
@@ -131,4 +141,41 @@ func TestManifestsWithoutACluster(t *testing.T) {
 	u.config("\n- {target: {kind: Node}, path: large.yaml}")
 	u.file("large.yaml", "a: "+strings.Repeat("x", 1<<20))
 	u.run("manifests --image inlay").fails(t, "the configs and their files have 1048690 bytes, and a ConfigMap or Secret holds only 1 MiB\n")
+}
+
+func TestBundleAtTheLimitOfKubectlApply(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "large")
+	w.config("\n- {target: {kind: Node}, path: large.yaml}")
+	install := func(size int, flags ...string) (printed, applied result) {
+		w.file("large.yaml", "a: "+strings.Repeat("x", size))
+		printed = w.run("manifests --image inlay")
+		equal(t, "the exit code", printed.code, 0)
+		return printed, w.kubectl(append([]string{"apply", "-f", w.file("printed.yaml", printed.stdout)}, flags...)...)
+	}
+	// The warning tells how much is added to the file, and kubectl shows whether that is right.
+	const limit = 256 << 10
+	printed, applied := install(limit, "--server-side", "--dry-run=server")
+	equal(t, "the exit code of a server-side apply", applied.code, 0)
+	copied, err := strconv.Atoi(regexp.MustCompile(`\d{6}`).FindString(printed.stderr))
+	must(t, err)
+	largest := limit - (copied - limit)
+
+	printed, applied = install(largest + 1)
+	equal(t, "the warning", printed.stderr, `warning: the configs are too large for a plain kubectl apply, which would copy 262145 bytes into an annotation that holds 256 KiB
+  use kubectl apply --server-side, or in Argo CD the sync option ServerSideApply=true
+`)
+	equal(t, "whether kubectl fails with "+applied.stderr, strings.Contains(applied.stderr, "262144 bytes"), true)
+	printed, applied = install(largest)
+	equal(t, "the warnings at the limit", printed.stderr+applied.stderr, "")
+}
+
+func TestBundleKeepsTheOptions(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "options")
+	w.configMap("app", `app.yaml: "renamed: {port: 1}"`)
+	w.strictConfig("\n- {target: {kind: ConfigMap, name: app}, into: 'data.[app.yaml]', patch: {server: {port: 2}}}")
+	pod := w.install(w.run("manifests --image inlay"), "Job/inlay-test")
+	pod.check([]string{"patch configmaps options/app"}, nil)
+	pod.launch().wait().fails(t, "volume/config-1/inlay.yaml:6: ConfigMap options/app"+noServer)
 }

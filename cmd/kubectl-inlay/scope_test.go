@@ -63,6 +63,20 @@ func TestListsComeInPages(t *testing.T) {
 	lists := slices.DeleteFunc(w.sent(), func(request string) bool { return !strings.Contains(request, "limit") })
 	const pages = "GET /api/v1/namespaces/pages/configmaps?limit=500\nGET /api/v1/namespaces/pages/configmaps?continue=TOKEN&limit=500"
 	equal(t, "the lists", regexp.MustCompile(`continue=[^&]+`).ReplaceAllString(strings.Join(lists, "\n"), "continue=TOKEN"), pages+"\n"+pages)
+
+	// The last object is on the second page, whose token now expires.
+	w.configMap("c501", "a: old")
+	w.expiries.Store(1)
+	w.run("apply").prints(t, "ConfigMap pages/c001 unchanged\nConfigMap pages/c501 patched: data.a\n")
+	equal(t, "the expiries left after apply", w.expiries.Load(), 0)
+
+	w.configMap("c501", "a: old")
+	w.expiries.Store(1)
+	run = w.start("enforce")
+	run.await("watching 2 objects", 1)
+	run.await("patched", 1)
+	run.terminate().is(t, 0, "TIME ConfigMap pages/c501 patched: data.a\n", "TIME watching 2 objects\n")
+	equal(t, "the expiries left after enforce", w.expiries.Load(), 0)
 }
 
 func TestKindInTwoGroups(t *testing.T) {

@@ -23,11 +23,14 @@ const nowhere = "http://127.0.0.1:1"
 type user struct {
 	t                       *testing.T
 	binary, dir, kubeconfig string
+	// path is the folder that is on PATH.
+	path string
 }
 
 func newUser(t *testing.T, host, ca, token, namespace string) *user {
 	t.Helper()
 	u := &user{t: t, binary: hosttest.Build(t, "./cmd/kubectl-inlay"), dir: t.TempDir()}
+	u.path = filepath.Dir(u.binary)
 	u.kubeconfig = u.file("kubeconfig", fmt.Sprintf(`apiVersion: v1
 kind: Config
 current-context: test
@@ -84,6 +87,12 @@ func (u *user) config(patches string) {
 	u.file("inlay.yaml", "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata: {name: test}\npatches:"+patches+"\n")
 }
 
+// strictConfig is config with options.strict for all entries. Its first entry is on line 6.
+func (u *user) strictConfig(patches string) {
+	u.t.Helper()
+	u.file("inlay.yaml", "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata: {name: test}\noptions: {strict: true}\npatches:"+patches+"\n")
+}
+
 // output is what a process has printed so far.
 type output struct {
 	mutex sync.Mutex
@@ -122,7 +131,7 @@ func (u *user) spawn(program string, args ...string) *process {
 	u.t.Helper()
 	p := &process{t: u.t, cmd: exec.Command(program, args...)}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = u.dir, &p.stdout, &p.stderr, diesWithTest()
-	p.cmd.Env = []string{"KUBECONFIG=" + u.kubeconfig, "HOME=" + u.dir, "PATH=" + filepath.Dir(u.binary)}
+	p.cmd.Env = []string{"KUBECONFIG=" + u.kubeconfig, "HOME=" + u.dir, "PATH=" + u.path}
 	must(u.t, p.cmd.Start())
 	u.t.Cleanup(func() {
 		if p.cmd.ProcessState == nil {

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -39,7 +41,15 @@ type world struct {
 	requests []string
 	// beforePatch run, one each, between the user's reads and its next writes.
 	beforePatch []func()
+	// expiries is how many more continue tokens the proxy answers as expired.
+	expiries atomic.Int32
+	// hidesDefinitions makes the proxy find no CustomResourceDefinition, as for the kinds of an aggregated API.
+	hidesDefinitions atomic.Bool
 }
+
+// expired is what the server answers to a continue token once etcd has been compacted.
+const expired = `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Expired", "code": 410,
+	"message": "The provided continue parameter is too old to display a consistent list result."}`
 
 func newWorld(t *testing.T, namespace string) *world {
 	t.Helper()
@@ -54,6 +64,16 @@ func newWorld(t *testing.T, namespace string) *world {
 	}
 	proxy := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		w.record(r)
+		if r.URL.Query().Has("continue") && w.expiries.Add(-1) >= 0 {
+			out.Header().Set("Content-Type", "application/json")
+			out.WriteHeader(http.StatusGone)
+			_, _ = io.WriteString(out, expired)
+			return
+		}
+		if w.hidesDefinitions.Load() && strings.Contains(r.URL.Path, "/customresourcedefinitions/") {
+			http.NotFound(out, r)
+			return
+		}
 		forward.ServeHTTP(out, r)
 	}))
 	t.Cleanup(proxy.Close)
@@ -132,15 +152,21 @@ func (w *world) resource(kind, group, namespace string) dynamic.ResourceInterfac
 	return all.Namespace(namespace)
 }
 
-// create applies a YAML stream as the field manager "owner", which also takes its fields back.
+// create creates the objects of a YAML stream as the field manager "owner", or merges them into those that are there.
 func (w *world) create(stream string) {
 	w.t.Helper()
 	for _, text := range embedded.Split(stream) {
 		var object unstructured.Unstructured
 		must(w.t, yaml.Unmarshal([]byte(text), &object))
 		group, _ := kube.ID{APIVersion: object.GetAPIVersion()}.GroupVersion()
-		_, err := w.resource(object.GetKind(), group, object.GetNamespace()).
-			Apply(w.t.Context(), object.GetName(), &object, metav1.ApplyOptions{FieldManager: "owner", Force: true})
+		resource := w.resource(object.GetKind(), group, object.GetNamespace())
+		_, err := resource.Create(w.t.Context(), &object, metav1.CreateOptions{FieldManager: "owner"})
+		if apierrors.IsAlreadyExists(err) {
+			var patch []byte
+			patch, err = object.MarshalJSON()
+			must(w.t, err)
+			_, err = resource.Patch(w.t.Context(), object.GetName(), types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "owner"})
+		}
 		must(w.t, err)
 	}
 }

@@ -11,9 +11,10 @@ import (
 
 // Access is what a config needs of a cluster.
 type Access struct {
-	// Targets are read and patched, and Lookups only read. An empty name or namespace stands for all.
-	Targets, Lookups []cluster.Ref
-	Warnings         problem.List
+	// Targets are read and patched, and Reads only read, by lookup or inferKeys. An
+	// empty name or namespace stands for all.
+	Targets, Reads []cluster.Ref
+	Warnings       problem.List
 }
 
 // Access works out what the config reads and patches. It connects only if the
@@ -57,6 +58,9 @@ func (c Config) access(kinds cluster.Kinds, get getter) (Access, error) {
 		for _, q := range s.queries {
 			access.Targets = append(access.Targets, q.Ref)
 		}
+		if ref, ok := s.definition(); ok {
+			access.Reads = append(access.Reads, ref)
+		}
 		for _, lookup := range s.Lookups {
 			ref, err := b.lookupRef(lookup.Kind, lookup.Name)
 			switch {
@@ -67,12 +71,13 @@ func (c Config) access(kinds cluster.Kinds, get getter) (Access, error) {
 			case lookup.Name == "":
 				where := "the namespace " + ref.Namespace
 				if c.AllNamespaces || !ref.Kind.Namespaced {
-					ref.Namespace, where = "", "the cluster"
+					ref.Namespace = ""
+					where = "the cluster"
 				}
 				access.Warnings = append(access.Warnings,
 					s.about(problem.New("lookup works out its name, so the pod may read every %s in %s", lookup.Kind, where)))
 			}
-			access.Lookups = append(access.Lookups, ref)
+			access.Reads = append(access.Reads, ref)
 		}
 	}
 	return access, problems.Err()

@@ -19,17 +19,20 @@ type backoff struct {
 }
 
 // needed notes that the object needs a write. It returns how long to hold that
-// back, and whether this is news.
-func (b *backoff) needed(now time.Time) (wait time.Duration, news bool) {
-	switch news = !b.undone; {
-	case !news:
-	case now.Sub(b.wrote) >= quietPeriod:
-		b.pause = 0
-	default:
-		b.pause = min(max(2*b.pause, firstPause), longestPause)
-	}
+// back, and whether this is the first call since the last write.
+func (b *backoff) needed(now time.Time) (wait time.Duration, isFirst bool) {
+	isFirst = !b.undone
 	b.undone = true
-	return b.wrote.Add(b.pause).Sub(now), news
+	if isFirst {
+		b.pause = min(max(2*b.pause, firstPause), longestPause)
+		if now.Sub(b.wrote) >= quietPeriod {
+			b.pause = 0
+		}
+	}
+	return b.wrote.Add(b.pause).Sub(now), isFirst
 }
 
-func (b *backoff) sent(now time.Time) { b.wrote, b.undone = now, false }
+func (b *backoff) sent(now time.Time) {
+	b.wrote = now
+	b.undone = false
+}

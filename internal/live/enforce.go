@@ -2,7 +2,7 @@ package live
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"sync"
 	"time"
 
@@ -16,11 +16,10 @@ import (
 // workers is more than one so that a slow admission webhook holds up only its own object.
 const workers = 4
 
-// Log takes the news of Enforce, from several goroutines.
+// Log takes what Enforce has to say, from several goroutines.
 type Log interface {
+	Report
 	Note(string)
-	Done(Outcome)
-	Warn(problem.List)
 	Fail(problem.List)
 }
 
@@ -32,6 +31,7 @@ type enforcer struct {
 	queue   workqueue.TypedRateLimitingInterface[cluster.Ref]
 	watches []*cluster.Watch
 	lookups *lookups
+	review  review
 
 	mutex   sync.Mutex
 	records map[cluster.Ref]*record
@@ -40,11 +40,15 @@ type enforcer struct {
 // record is what is remembered of a target. The queue gives a target to one worker at a time.
 type record struct {
 	backoff
-	// failure and warnings are the last that were logged, so as not to repeat them.
-	failure, warnings string
-	// written is the object as the last write left it, and left what the server would not take.
+	// failure is the last one that was logged, so as not to repeat it.
+	failure string
+	warned  news
+	// written is the hash of the object as the last write left it. left is what
+	// the config would make of that object, if the server would not store it so.
 	written uint64
 	left    *tree.Node
+	// failsAgain means that an entry is known to fail on that object.
+	failsAgain bool
 }
 
 // Enforce patches each target now and whenever it needs it again, until ctx
@@ -66,42 +70,48 @@ func (c Config) Enforce(ctx context.Context, client *cluster.Client, log Log) er
 	return nil
 }
 
-func (e *enforcer) start(ctx context.Context, c Config) (err error) {
-	if e.binding, err = c.connect(ctx, e.client); err != nil {
+func (e *enforcer) start(ctx context.Context, c Config) error {
+	b, err := c.connect(ctx, e.client)
+	if err != nil {
+		return err
+	}
+	e.binding = b
+	if err := e.checkDefinitions(ctx); err != nil {
 		return err
 	}
 	link := &link{log: e.log}
-	e.lookups = newLookups(e.client, link, e.queue.Add)
+	e.lookups = newLookups(e.client, link, e.changed)
 	err = e.eachQuery(func(q cluster.Query) error {
-		watch, err := e.client.Watch(ctx, q, cluster.Watcher{Keep: e.isTarget, Changed: e.queue.Add, Failed: link.watcher(ctx)})
+		watch, err := e.client.Watch(ctx, q, cluster.Watcher{Keep: e.isTarget, Changed: e.changed, Failed: link.watcher(ctx)})
 		e.watches = append(e.watches, watch)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	e.log.Note("watching " + problem.Count(e.review(ctx), "object"))
+	objects := e.targets()
+	e.warnAtStart(ctx, objects)
+	e.log.Note("watching " + problem.Count(len(objects), "object"))
 	return nil
 }
 
-// review warns of what shows only in all targets together, and counts them.
-func (e *enforcer) review(ctx context.Context) int {
-	var objects []cluster.Object
-	seen := map[cluster.Ref]bool{}
-	for _, watch := range e.watches {
-		for _, object := range watch.Objects() {
-			if !seen[object.Ref] {
-				seen[object.Ref], objects = true, append(objects, object)
+// checkDefinitions fails if inferKeys may not read what it will need, even if it has no target yet.
+func (e *enforcer) checkDefinitions(ctx context.Context) error {
+	f := e.newFinder(direct(ctx, e.client))
+	for _, s := range e.scopes {
+		if ref, ok := s.definition(); ok {
+			if _, err := f.readDefinition(ref); err != nil {
+				return s.about(err)
 			}
 		}
 	}
-	_, err := e.Engine.Apply(nodesOf(objects), e.newFinder(direct(ctx, e.client)).options())
-	problems := slices.DeleteFunc(problem.All(err), func(p *problem.Error) bool {
-		wide := slices.ContainsFunc(e.scopes, func(s scope) bool { return s.Source == p.Source && !s.isOne() })
-		return p.Resource != (problem.Resource{}) && (!wide || p.Class != problem.Missing)
-	})
-	e.log.Warn(slices.Concat(e.skipped, e.rewordAbsences(problems, objects, nil)))
-	return len(objects)
+	return nil
+}
+
+// changed queues a target, because it or something that it reads has changed.
+func (e *enforcer) changed(ref cluster.Ref) {
+	e.review.isCurrent.Store(false)
+	e.queue.Add(ref)
 }
 
 func (e *enforcer) work(ctx context.Context) {
@@ -116,10 +126,10 @@ func (e *enforcer) work(ctx context.Context) {
 }
 
 func (e *enforcer) visit(ctx context.Context, ref cluster.Ref) {
-	object := cluster.Object{Ref: ref}
+	var object cluster.Object
 	for _, watch := range e.watches {
 		if object.Node == nil {
-			object.Node = watch.Get(ref)
+			object = watch.Get(ref)
 		}
 	}
 	if object.Node == nil {
@@ -131,6 +141,9 @@ func (e *enforcer) visit(ctx context.Context, ref cluster.Ref) {
 	case err == nil:
 		r.failure = ""
 		e.queue.Forget(ref)
+	case errors.Is(err, cluster.ErrConflict), errors.Is(err, errReviewed):
+		// After a conflict the watch brings the newer object, which queues it sooner.
+		e.queue.AddRateLimited(ref)
 	case ctx.Err() == nil:
 		if err.Error() != r.failure {
 			e.log.Fail(problem.All(err))
@@ -144,7 +157,7 @@ func (e *enforcer) record(ref cluster.Ref) *record {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.records[ref] == nil {
-		e.records[ref] = &record{}
+		e.records[ref] = &record{warned: news{}}
 	}
 	return e.records[ref]
 }
@@ -171,35 +184,39 @@ func (e *enforcer) restore(ctx context.Context, object cluster.Object, r *record
 		read = append(read, ref)
 		return e.lookups.get(ctx, object.Ref, ref)
 	})
-	change, warnings, err := f.planOne(object)
-	untouched := tree.Hash(visible(object.Node)) == r.written
-	switch {
-	case err != nil && untouched && r.warnings != "":
+	isUntouched := tree.Hash(visible(object.Node)) == r.written
+	plan, err := f.planOne(object)
+	if err == nil {
+		err = e.checkFit(ctx, f, object)
+	}
+	if err != nil && isUntouched && r.failsAgain {
 		return nil // An entry fails on its own result, as the warning said.
-	case err != nil:
+	}
+	if err != nil {
 		return err
-	case change.IsEmpty() || untouched && tree.Equal(change.patch, r.left):
+	}
+	e.log.Warn(r.warned.filter(plan.Warnings))
+	change := plan.Changes[0]
+	if change.IsEmpty() || isUntouched && tree.Equal(change.After, r.left) {
 		return nil
 	}
-	if wait, news := r.needed(time.Now()); wait > 0 {
-		if news && r.pause >= 4*firstPause {
-			e.log.Warn(problem.List{change.about(problem.New("its owner keeps undoing the patch; the next write comes %s after the last", r.pause))})
+	wait, isFirst := r.needed(time.Now())
+	if wait > 0 {
+		if isFirst && r.pause >= 4*firstPause {
+			e.log.Warn(problem.List{change.about(problem.New("its owner keeps undoing the patch; the next write comes %s after the last", problem.Fixed(r.pause.String())))})
 		}
 		e.queue.AddAfter(object.Ref, wait)
 		return nil
 	}
-	if warnings.Error() != r.warnings {
-		e.log.Warn(warnings)
-	}
-	r.warnings = warnings.Error()
-	outcome, err := f.write(ctx, e.client, change, false)
+	sent, err := f.send(ctx, e.client, change, false)
 	if err != nil {
 		return err
 	}
-	if outcome.stored != nil {
-		r.written, r.left = tree.Hash(outcome.stored), outcome.left
-		r.sent(time.Now())
-		e.log.Done(outcome)
-	}
+	r.written = tree.Hash(visible(sent.stored.Node))
+	r.left = sent.left
+	r.failsAgain = plan.failsAgain
+	r.sent(time.Now())
+	e.log.Done(sent.Outcome)
+	e.log.Warn(r.warned.filter(sent.warnings))
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -12,13 +13,14 @@ import (
 // getter reads an object, and returns nil if there is none.
 type getter func(cluster.Ref) (*tree.Node, error)
 
-// finder answers the lookups of one plan. It reads each object once, so that
-// all entries and the check that they settle see the same.
+// finder reads what one plan needs beside its targets: the objects of lookup and
+// the definitions of inferKeys. It reads each once, so that all entries and the
+// check for idempotence see the same.
 type finder struct {
 	*binding
 	get   getter
 	nodes map[cluster.Ref]*tree.Node
-	// secret means that a Secret was read, whose values may now be in any target.
+	// secret means that a Secret was read, so that a later lookup's name may stem from it.
 	secret bool
 }
 
@@ -26,14 +28,53 @@ func (b *binding) newFinder(get getter) *finder {
 	return &finder{binding: b, get: get, nodes: map[cluster.Ref]*tree.Node{}}
 }
 
-func (f *finder) options() engine.Options { return engine.Options{Find: f.find, InPlace: true} }
+func (f *finder) options() engine.Options {
+	return engine.Options{Find: f.find, Definition: f.definition, InPlace: true}
+}
+
+func (f *finder) hasRead(ref cluster.Ref) bool {
+	_, ok := f.nodes[ref]
+	return ok
+}
+
+func (f *finder) read(ref cluster.Ref) (*tree.Node, error) {
+	if f.hasRead(ref) {
+		return f.nodes[ref], nil
+	}
+	node, err := f.get(ref)
+	if err == nil {
+		f.nodes[ref] = node
+	}
+	return node, err
+}
+
+// definition returns the CustomResourceDefinition of a target's kind. An aggregated API has none.
+func (f *finder) definition(id kube.ID) (*tree.Node, error) {
+	for _, s := range f.scopes {
+		if ref, ok := s.definition(); ok && s.kind.Name == id.Kind && s.kind.APIVersion() == id.APIVersion {
+			return f.readDefinition(ref)
+		}
+	}
+	return nil, nil
+}
+
+func (f *finder) readDefinition(ref cluster.Ref) (*tree.Node, error) {
+	node, err := f.read(ref)
+	if err != nil {
+		failure := *problem.From(err)
+		failure.Cause = problem.Textf("inferKeys cannot read the %s: %s", ref, failure.Cause)
+		return nil, failure.Hint("without access to it, give the keys in mergeKeys instead")
+	}
+	return node, nil
+}
 
 // lookupRef returns the object that lookup means by a name or namespace/name.
 func (b *binding) lookupRef(kindName, name string) (cluster.Ref, error) {
 	kind, err := b.kinds.ForLookup(kindName)
 	ref := cluster.Ref{Kind: kind, Namespace: b.Namespace, Name: name}
 	if namespace, rest, ok := strings.Cut(name, "/"); ok {
-		ref.Namespace, ref.Name = namespace, rest
+		ref.Namespace = namespace
+		ref.Name = rest
 	}
 	if !kind.Namespaced {
 		ref.Namespace = ""
@@ -49,12 +90,9 @@ func (f *finder) find(kind, name string) ([]*tree.Node, error) {
 	case err != nil:
 		return nil, err
 	}
-	node, known := f.nodes[ref]
-	if !known {
-		if node, err = f.get(ref); err != nil {
-			return nil, err
-		}
-		f.nodes[ref] = node
+	node, err := f.read(ref)
+	if err != nil {
+		return nil, err
 	}
 	if node == nil {
 		what := problem.Plain(ref.String())
@@ -70,8 +108,8 @@ func (f *finder) find(kind, name string) ([]*tree.Node, error) {
 // fork returns a finder that has read nothing yet, and gets what this one has read from it.
 func (f *finder) fork() *finder {
 	return f.newFinder(func(ref cluster.Ref) (*tree.Node, error) {
-		if node, known := f.nodes[ref]; known {
-			return node, nil
+		if f.hasRead(ref) {
+			return f.nodes[ref], nil
 		}
 		return f.get(ref)
 	})

@@ -4,43 +4,43 @@ import (
 	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // Change is what the config does to one object.
 type Change struct {
-	cluster.Object
-	// Before and After are without the fields that the server owns.
+	object cluster.Object
+	// Before and After are without the fields that the server owns. What may
+	// stem from a Secret is marked in both.
 	Before, After *tree.Node
-	// patch leads from Before to After, and is empty if they are equal.
-	patch *tree.Node
-	// secret keeps values out of messages about the change.
-	secret bool
 }
 
 // IsEmpty reports whether there is nothing to send.
-func (c Change) IsEmpty() bool { return c.patch.Len() == 0 }
+func (c Change) IsEmpty() bool { return tree.Equal(c.Before, c.After) }
+
+// id names the object in a message.
+func (c Change) id() kube.ID { return kube.Shown(c.object.ID(), c.Before) }
+
+// secrecy returns how much a message about the change must hide.
+func (c Change) secrecy() tree.Secrecy {
+	return max(c.After.SecrecyWithin(), problem.SecretIf(kube.CarriesSecret(c.Before) || kube.CarriesSecret(c.After)))
+}
 
 func (c Change) about(err error) *problem.Error {
-	return problem.About(err, problem.Resource(c.ID()), problem.SecretIf(c.secret))
+	return problem.About(err, problem.Resource(c.id()), c.secrecy())
 }
 
 // Plan is what the config does to some objects.
 type Plan struct {
+	// Changes has one for each object, in their order.
 	Changes []Change
-	// Unsettled tells of the entries that a second run would apply again. Such a plan is not written.
-	Unsettled problem.List
-	Warnings  problem.List
-}
-
-func nodesOf(objects []cluster.Object) []*tree.Node {
-	nodes := make([]*tree.Node, len(objects))
-	for i, object := range objects {
-		nodes[i] = object.Node
-	}
-	return nodes
+	// NotIdempotent tells of the entries that a second run would apply again. Such a plan is not written.
+	NotIdempotent problem.List
+	Warnings      problem.List
+	// failsAgain means that an entry would fail on its own result, as one of the warnings says.
+	failsAgain bool
 }
 
 // plan runs the engine. Partial means that the objects are only some of the targets.
@@ -48,17 +48,15 @@ func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
 	options := f.options()
 	options.Partial = partial
 	options.CheckIdempotent = true
-	options.AfterStep = func(step engine.Step) error { return checkWritable(step.Before, step.After) }
-	outcome, err := f.Engine.Apply(nodesOf(objects), options)
+	inputs, outcome, err := f.run(objects, options)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Unsettled: outcome.NotIdempotent, Warnings: outcome.Warnings}
+	plan := &Plan{NotIdempotent: outcome.NotIdempotent, Warnings: outcome.Warnings, failsAgain: len(outcome.FailsAgain) > 0}
 	for i, object := range objects {
-		c := Change{Object: object, Before: visible(object.Node), secret: f.secret || object.ID().IsSecret()}
-		c.After = asStored(object.ID(), c.Before, visible(outcome.Resources[i]))
-		c.patch = mergePatch(c.Before, c.After)
-		plan.Changes = append(plan.Changes, c)
+		before := visible(inputs[i])
+		after := asStored(object.ID(), before, visible(outcome.Resources[i]))
+		plan.Changes = append(plan.Changes, Change{object, before, withMarksOf(before, after)})
 	}
 	for _, failure := range outcome.FailsAgain {
 		if failure.Class == problem.NoTarget {
@@ -72,9 +70,10 @@ func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
 	return plan, nil
 }
 
-// planOne plans an object alone, and fails unless that can be written.
-func (f *finder) planOne(object cluster.Object) (Change, problem.List, error) {
-	// A target that lookup reads is planned along, since it is read as patched.
+// planOne plans an object without the other targets, and fails unless that can
+// be written. Its change is the plan's first. The others are of the targets that
+// lookup reads, which it must see as patched.
+func (f *finder) planOne(object cluster.Object) (*Plan, error) {
 	objects := []cluster.Object{object}
 	for {
 		plan, err := f.plan(objects, true)
@@ -82,16 +81,10 @@ func (f *finder) planOne(object cluster.Object) (Change, problem.List, error) {
 			objects = append(objects, more...)
 			continue
 		}
-		if err == nil {
-			err = f.misses(objects)
-		}
-		if err == nil {
-			err = plan.Unsettled.Err()
-		}
 		if err != nil {
-			return Change{}, nil, err
+			return nil, err
 		}
-		return plan.Changes[0], plan.Warnings, nil
+		return plan, plan.NotIdempotent.Err()
 	}
 }
 
@@ -106,20 +99,30 @@ func (f *finder) readTargets(objects []cluster.Object) []cluster.Object {
 	return more
 }
 
-// misses returns the selectors that find nothing in the first object, if it is
-// their entry's only target. A partial plan passes over those.
-func (f *finder) misses(objects []cluster.Object) error {
-	var sources []string
-	for _, s := range f.scopes {
-		if s.isOne() && s.queries[0].Ref == objects[0].Ref {
-			sources = append(sources, s.Source)
-		}
-	}
-	if sources == nil {
-		return nil
-	}
-	_, err := f.Engine.Apply(nodesOf(objects), f.options())
-	return slices.DeleteFunc(problem.All(err), func(failure *problem.Error) bool {
-		return failure.Class == problem.NoTarget || !slices.Contains(sources, failure.Source)
-	}).Err()
+// misfits returns the entries' errors if the objects were all of their targets.
+// A partial plan passes over a target or a selector that finds nothing.
+func (f *finder) misfits(objects []cluster.Object) problem.List {
+	_, _, err := f.run(objects, f.options())
+	return problem.All(err)
+}
+
+// misfitsAlone is misfits for one object and the targets that lookup has read.
+func (f *finder) misfitsAlone(object cluster.Object) problem.List {
+	objects := []cluster.Object{object}
+	return f.misfits(append(objects, f.readTargets(objects)...))
+}
+
+// isAbsence reports whether a problem says that an entry has no target.
+func isAbsence(p *problem.Error) bool {
+	return p.Class == problem.NoTarget && p.Resource == (problem.Resource{})
+}
+
+// hasEntry reports whether one of the problems is about the entry at source.
+func hasEntry(problems problem.List, source string) bool {
+	return slices.ContainsFunc(problems, func(p *problem.Error) bool { return p.Source == source })
+}
+
+// withoutEntriesOf returns the problems of the entries that have none in known.
+func withoutEntriesOf(problems, known problem.List) problem.List {
+	return slices.DeleteFunc(slices.Clone(problems), func(p *problem.Error) bool { return hasEntry(known, p.Source) })
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
@@ -12,20 +13,23 @@ import (
 
 func TestWhatIsSent(t *testing.T) {
 	const stored = `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "namespace": "ns", "uid": "1", "creationTimestamp": "then"},
-		"spec": {"type": "ClusterIP", "selector": {"app": "web"}, "ports": [{"port": 80}]}, "status": {"loadBalancer": {}}}`
+		"spec": {"type": "ClusterIP", "selector": {"app": "web"}, "ports": [{"port": 80}]}, "more": {"id": 9007199254740992, "ratio": 1.1, "none": null}, "status": {"loadBalancer": {}}}`
 	doc, err := embedded.Open(stored, embedded.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for entry, want := range map[string]string{
 		`patch: {spec: {selector: {tier: "<a>"}}}`:                        `{"spec":{"selector":{"tier":"\u003ca\u003e"}}}`,
-		`patch: {spec: {selector: null, ports: [{port: 0x51}]}}`:          `{"spec":{"selector":null,"ports":[{"port":80},{"port":81}]}}`,
+		`patch: {spec: {selector: null, ports: [{port: 0x51}]}}`:          `{"spec":{"ports":[{"port":80},{"port":81}],"selector":null}}`,
 		`set: {spec.ports.0.port: 80.0}`:                                  `{}`,
+		`set: {more.ratio: 1.10, more.none: null, spec.type: NodePort}`:   `{"spec":{"type":"NodePort"}}`,
+		`set: {more: {id: 9007199254740993, ratio: 11e-1, none: null}}`:   `{"more":{"id":9007199254740993}}`,
+		`set: {more.list: [null, 18446744073709551617, {a: null}]}`:       `{"more":{"list":[null,18446744073709551617,{"a":null}]}}`,
 		`set: {spec.type: null, spec.absent: null}`:                       `{"spec":{"type":null}}`,
 		`patch: {metadata: {labels: {gone: null}, finalizers: []}}`:       `{}`,
 		`patch: {metadata: {creationTimestamp: null}, status: {}}`:        `{}`,
 		`patch: {spec: {sessionAffinityConfig: {}}}`:                      `{"spec":{"sessionAffinityConfig":{}}}`,
-		`patch: {$patch: replace, metadata: {}, spec: {type: ClusterIP}}`: `{"spec":{"selector":null,"ports":null}}`,
+		`patch: {$patch: replace, metadata: {}, spec: {type: ClusterIP}}`: `{"more":null,"spec":{"ports":null,"selector":null}}`,
 		`patch: {status: null}`:                                           "test:1: Service ns/web: status\n  the patch changes the status, which only the object's controller writes",
 	} {
 		text := "{apiVersion: inlay.fn/v1, kind: Inlay, patches: [{target: {kind: Service}, " + entry + "}]}"
@@ -38,13 +42,18 @@ func TestWhatIsSent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		change, _, err := b.newFinder(nil).planOne(cluster.Object{Ref: cluster.Ref{Kind: kinds.All[0], Namespace: "ns", Name: "web"}, Node: doc.Root()})
+		plan, err := b.newFinder(nil).planOne(cluster.Object{Ref: cluster.Ref{Kind: kinds.All[0], Namespace: "ns", Name: "web"}, Node: doc.Root()})
+		var patch *tree.Node
+		if err == nil {
+			patch, err = mergePatch(plan.Changes[0].Before, plan.Changes[0].After)
+		}
+		var rendered string
+		if err == nil {
+			rendered, err = embedded.Render(patch, embedded.JSON)
+		}
 		var body []byte
 		if err == nil {
-			body, err = encode(change.patch)
-		}
-		if err == nil {
-			body, err = json.Marshal(json.RawMessage(body)) // On one line, without spaces.
+			body, err = json.Marshal(json.RawMessage(rendered)) // On one line, without spaces.
 		}
 		got := string(body)
 		if err != nil {

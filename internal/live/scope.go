@@ -2,7 +2,7 @@
 //
 // Each entry's target is first bound to a kind and to queries that the server
 // can answer. Planning then runs the engine on what was read, and gives a merge
-// patch for each object. Only a plan that fits and settles is written.
+// patch for each object. Only a plan that fits and is idempotent is written.
 package live
 
 import (
@@ -25,9 +25,28 @@ type Config struct {
 	AllNamespaces bool
 }
 
+// Check refuses what a config can do only to files. It needs no cluster.
+func (c Config) Check() error {
+	for _, target := range c.Engine.Targets() {
+		if target.Options.Restart {
+			return problem.New("options.restart does not work in a cluster, where only the targets are read").In(target.Source).
+				Hint("give each workload a checksum with lookup instead, in an entry after those that patch the ConfigMap or Secret:").
+				Hint("%s", problem.Fixed(checksumExample))
+		}
+	}
+	return nil
+}
+
+const checksumExample = `- target: {kind: Deployment, name: web}
+  template: true
+  options: {create: true}
+  set:
+    spec.template.metadata.annotations.checksum: '{{ lookup "ConfigMap" "web" "data" | toJson | sha256sum }}'`
+
 // scope is one entry's target, bound to a cluster.
 type scope struct {
 	engine.Target
+	kind cluster.Kind
 	// matcher fits only objects of the queries' kind and namespaces.
 	matcher *kube.Matcher
 	queries []cluster.Query
@@ -45,17 +64,17 @@ type binding struct {
 // bind reads through get only for a target that calls lookup.
 func (c Config) bind(kinds cluster.Kinds, get getter) (*binding, error) {
 	b := &binding{Config: c, kinds: kinds}
-	reaches, err := c.Engine.Resolve(b.newFinder(get).options())
+	entries, err := c.Engine.Resolve(b.newFinder(get).options())
 	if err != nil {
 		return nil, err
 	}
 	var problems problem.List
 	var matchers []*kube.Matcher
-	for _, reach := range reaches {
-		s, err := b.newScope(reach)
+	for _, entry := range entries {
+		s, err := b.newScope(entry)
 		if err != nil {
 			failure := s.about(err)
-			if failure.Class == problem.NoTarget && reach.Options.AllowNoTarget {
+			if failure.Class == problem.NoTarget && entry.Options.AllowNoTarget {
 				b.skipped = append(b.skipped, failure.Hint("the entry has allowNoTarget, and is passed over"))
 				matchers = append(matchers, nil)
 			} else {
@@ -73,9 +92,10 @@ func (c Config) bind(kinds cluster.Kinds, get getter) (*binding, error) {
 	return b, nil
 }
 
-func (b *binding) newScope(reach engine.Target) (scope, error) {
-	s, target := scope{Target: reach}, reach.Target
-	kind, err := b.kindOf(reach)
+func (b *binding) newScope(entry engine.Target) (scope, error) {
+	kind, err := b.kindOf(entry)
+	s := scope{Target: entry, kind: kind}
+	target := entry.Target
 	switch {
 	case err != nil:
 		return s, err
@@ -84,7 +104,8 @@ func (b *binding) newScope(reach engine.Target) (scope, error) {
 	case kind.Namespaced && target.Namespace == "" && !b.AllNamespaces:
 		target.Namespace = regexp.QuoteMeta(b.Namespace)
 	}
-	target.Group, target.Version = exactly(kind.Group), exactly(kind.Version)
+	target.Group = exactly(kind.Group)
+	target.Version = exactly(kind.Version)
 	names := spellOut(&target.Name)
 	for _, namespace := range spellOut(&target.Namespace) {
 		for _, name := range names {
@@ -97,15 +118,16 @@ func (b *binding) newScope(reach engine.Target) (scope, error) {
 
 func exactly(text string) string { return cmp.Or(regexp.QuoteMeta(text), cluster.CoreGroup) }
 
-func (b *binding) kindOf(reach engine.Target) (cluster.Kind, error) {
-	name, ok := kube.Literal(reach.Kind)
+func (b *binding) kindOf(entry engine.Target) (cluster.Kind, error) {
+	name, ok := kube.Literal(entry.Kind)
 	if !ok {
 		return cluster.Kind{}, problem.New("in a cluster a target needs one literal kind").Hint("give each kind an entry of its own")
 	}
-	wanted := kube.Target{Kind: reach.Kind, Group: reach.Group, Version: reach.Version}
-	if reach.APIVersion != "" {
-		group, version := kube.ID{APIVersion: reach.APIVersion}.GroupVersion()
-		wanted.Group, wanted.Version = exactly(group), exactly(version)
+	wanted := kube.Target{Kind: entry.Kind, Group: entry.Group, Version: entry.Version}
+	if entry.APIVersion != "" {
+		group, version := kube.ID{APIVersion: entry.APIVersion}.GroupVersion()
+		wanted.Group = exactly(group)
+		wanted.Version = exactly(version)
 	}
 	matcher, err := kube.Compile(wanted)
 	if err != nil {
@@ -133,6 +155,22 @@ func (s scope) fits(node *tree.Node) bool {
 }
 
 func (s scope) isOne() bool { return len(s.queries) == 1 && s.queries[0].IsOne() }
+
+// definition returns the CustomResourceDefinition that the entry reads, if any.
+func (s scope) definition() (cluster.Ref, bool) {
+	ref, ok := s.kind.Definition()
+	return ref, ok && s.InfersKeys
+}
+
+// scopeOf returns the entry that a problem is about, or the zero scope.
+func (b *binding) scopeOf(p *problem.Error) scope {
+	for _, s := range b.scopes {
+		if s.Source == p.Source {
+			return s
+		}
+	}
+	return scope{}
+}
 
 // isTarget reports whether some entry selects the object as it is.
 func (b *binding) isTarget(node *tree.Node) bool {

@@ -22,7 +22,7 @@ type Survey struct {
 // tries again while a target, a kind or what lookup reads is not there.
 func (c Config) Survey(ctx context.Context, client *cluster.Client, wait time.Duration, waiting func(problem.List)) (*Survey, error) {
 	deadline := time.Now().Add(wait)
-	for pause, first := 250*time.Millisecond, true; ; pause, first = min(2*pause, 4*time.Second), false {
+	for pause := firstPause; ; pause = min(2*pause, 4*time.Second) {
 		left := time.Until(deadline)
 		survey, err := c.survey(ctx, client, left <= 0)
 		problems := problem.All(err)
@@ -33,7 +33,7 @@ func (c Config) Survey(ctx context.Context, client *cluster.Client, wait time.Du
 			return nil, append(problems, problem.New("gave up after waiting for %s", wait))
 		case left <= 0:
 			return nil, err
-		case first:
+		case pause == firstPause:
 			waiting(problems)
 		}
 		if !sleep(ctx, min(pause, left)) {
@@ -53,7 +53,10 @@ func sleep(ctx context.Context, d time.Duration) bool {
 }
 
 func direct(ctx context.Context, client *cluster.Client) getter {
-	return func(ref cluster.Ref) (*tree.Node, error) { return client.Get(ctx, ref) }
+	return func(ref cluster.Ref) (*tree.Node, error) {
+		object, err := client.Get(ctx, ref)
+		return object.Node, err
+	}
 }
 
 func (c Config) connect(ctx context.Context, client *cluster.Client) (*binding, error) {
@@ -71,12 +74,13 @@ func (c Config) survey(ctx context.Context, client *cluster.Client, suggest bool
 		return nil, err
 	}
 	var objects []cluster.Object
-	f := b.newFinder(direct(ctx, client))
+	seen := map[cluster.Ref]bool{}
 	err = b.eachQuery(func(q cluster.Query) error {
 		found, err := client.Read(ctx, q, b.isTarget)
 		for _, object := range found {
-			if f.nodes[object.Ref] == nil {
-				f.nodes[object.Ref], objects = object.Node, append(objects, object)
+			if !seen[object.Ref] {
+				seen[object.Ref] = true
+				objects = append(objects, object)
 			}
 		}
 		return err
@@ -84,6 +88,17 @@ func (c Config) survey(ctx context.Context, client *cluster.Client, suggest bool
 	if err != nil {
 		return nil, err
 	}
+	return b.planAll(ctx, client, objects, suggest)
+}
+
+// planAll takes the objects for all the targets. What else lookup wants is read from the cluster.
+func (b *binding) planAll(ctx context.Context, client *cluster.Client, objects []cluster.Object, suggest bool) (*Survey, error) {
+	f := b.newFinder(func(ref cluster.Ref) (*tree.Node, error) {
+		if i := slices.IndexFunc(objects, func(o cluster.Object) bool { return o.Ref == ref }); i >= 0 {
+			return objects[i].Node, nil
+		}
+		return direct(ctx, client)(ref)
+	})
 	plan, err := f.plan(objects, false)
 	if err != nil {
 		var near neighbours
@@ -92,7 +107,7 @@ func (c Config) survey(ctx context.Context, client *cluster.Client, suggest bool
 		}
 		return nil, b.rewordAbsences(problem.All(err), objects, near)
 	}
-	plan.Warnings = append(b.skipped, plan.Warnings...)
+	plan.Warnings = slices.Concat(b.skipped, plan.Warnings)
 	return &Survey{plan, client, f}, nil
 }
 
@@ -107,7 +122,7 @@ func (b *binding) rewordAbsences(problems problem.List, objects []cluster.Object
 	})
 	for i, failure := range problems {
 		at := slices.IndexFunc(absent, func(s scope) bool { return s.Source == failure.Source })
-		if at >= 0 && failure.Class == problem.NoTarget && failure.Resource == (problem.Resource{}) {
+		if at >= 0 && isAbsence(failure) {
 			problems[i] = b.absence(absent[at], near)
 			absent = slices.Delete(absent, at, at+1)
 		}

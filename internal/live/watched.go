@@ -10,8 +10,8 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// lookups watches each object that lookup reads for as long as a target depends
-// on it, and queues those targets when it changes.
+// lookups watches each object that lookup or inferKeys reads for as long as a
+// target depends on it, and queues those targets when it changes.
 type lookups struct {
 	client *cluster.Client
 	link   *link
@@ -45,7 +45,7 @@ func (l *lookups) get(ctx context.Context, reader, ref cluster.Ref) (*tree.Node,
 
 	watch, err := s.watch()
 	if err == nil {
-		return watch.Get(ref), nil
+		return watch.Get(ref).Node, nil
 	}
 	s.stop()
 	l.mutex.Lock()
@@ -107,14 +107,17 @@ func (l *link) watcher(ctx context.Context) func(error) {
 		switch failing := err != nil && ctx.Err() == nil; {
 		case failing:
 			if !broken {
-				broken, l.broken = true, l.broken+1
+				broken = true
+				l.broken++
 			}
 			if err.Error() != l.said {
 				l.said = err.Error()
 				l.log.Warn(problem.All(err))
 			}
 		case broken:
-			if broken, l.broken = false, l.broken-1; l.broken == 0 && ctx.Err() == nil {
+			broken = false
+			l.broken--
+			if l.broken == 0 && ctx.Err() == nil {
 				l.said = ""
 				l.log.Note("watching again")
 			}

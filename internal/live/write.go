@@ -3,108 +3,89 @@ package live
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
-	"slices"
-	"strings"
-	"time"
 
+	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// mostAttempts bounds the conflicts of one write. Each means that another
-// writer got through, so this many runs can share an object.
-const mostAttempts = 50
-
-// Outcome is what became of one object.
+// Outcome is what became of one object. It holds nothing that stems from a Secret.
 type Outcome struct {
-	cluster.Ref
+	ID kube.ID
 	// Fields names the fields that were written, and is empty if the object stayed as it was.
-	Fields   string
-	Warnings problem.List
-	// stored is the object after the write, and nil if none was sent. left is
-	// the patch that the config would still make of it.
-	stored, left *tree.Node
+	Fields string
 }
 
-// Write sends the changes one by one, and stops at the first that fails.
-func (s *Survey) Write(ctx context.Context, dryRun bool, done func(Outcome)) error {
-	var written []string
-	for i, change := range s.Changes {
-		outcome, err := s.finder.write(ctx, s.client, change, dryRun)
-		if err != nil {
-			return append(problem.All(err), progress(written, s.Changes[i+1:])...)
-		}
-		if done(outcome); outcome.Fields != "" && !dryRun {
-			written = append(written, change.String())
-		}
-	}
-	return nil
+// receipt is what is known after a write.
+type receipt struct {
+	Outcome
+	warnings problem.List
+	stored   cluster.Object
+	// left is what the config would still make of the stored object, or nil if nothing.
+	left *tree.Node
 }
 
-func progress(written []string, rest []Change) problem.List {
-	var notes problem.List
-	if len(written) > 0 {
-		notes = append(notes, problem.New("already patched: %s", strings.Join(written, ", ")))
+// send writes a change, on condition that the object is the one that was read.
+// If it is not, the error is cluster.ErrConflict.
+func (f *finder) send(ctx context.Context, client *cluster.Client, change Change, dryRun bool) (receipt, error) {
+	patch, err := mergePatch(change.Before, change.After)
+	if err != nil {
+		return receipt{}, change.about(err)
 	}
-	if left := len(slices.DeleteFunc(slices.Clone(rest), Change.IsEmpty)); left > 0 {
-		notes = append(notes, problem.New("not tried: %s", problem.Count(left, "more object")))
-	}
-	return notes
-}
-
-// write sends a change on condition that the object is the one that was read.
-// If it is not, it reads and plans that object again.
-func (f *finder) write(ctx context.Context, client *cluster.Client, change Change, dryRun bool) (Outcome, error) {
-	for attempt := 1; !change.IsEmpty(); attempt++ {
-		outcome, err := f.send(ctx, client, change, dryRun)
-		switch {
-		case err == nil:
-			return outcome, nil
-		case !errors.Is(err, cluster.ErrConflict):
-			return Outcome{}, change.about(err)
-		case attempt == mostAttempts:
-			return Outcome{}, change.about(problem.New("something else changed the object before each of %d attempts to patch it", attempt))
-		}
-		// At random, so that those who lost together do not meet again.
-		sleep(ctx, rand.N(time.Duration(attempt)*20*time.Millisecond))
-		object := cluster.Object{Ref: change.Ref}
-		if object.Node, err = client.Get(ctx, change.Ref); err != nil {
-			return Outcome{}, change.about(err)
-		} else if object.Node == nil {
-			return Outcome{}, change.about(problem.New("the object was deleted after it was read, and Inlay creates none"))
-		}
-		if change, _, err = f.fork().planOne(object); err != nil {
-			return Outcome{}, err
-		}
-	}
-	return Outcome{Ref: change.Ref}, nil
-}
-
-func (f *finder) send(ctx context.Context, client *cluster.Client, change Change, dryRun bool) (Outcome, error) {
 	const version = "resourceVersion"
-	body, err := encode(change.patch.Set("metadata", change.patch.Get("metadata").Set(version, change.Node.Get("metadata", version))))
+	metadata := patch.Get("metadata").Set(version, change.object.Node.Get("metadata", version))
+	body, err := embedded.Render(patch.Set("metadata", metadata), embedded.JSON)
 	if err != nil {
-		return Outcome{}, err
+		return receipt{}, change.about(err)
 	}
-	stored, warnings, err := client.Patch(ctx, change.Ref, body, dryRun)
+	stored, warnings, err := client.Patch(ctx, change.object.Ref, []byte(body), dryRun)
+	if errors.Is(err, cluster.ErrConflict) {
+		return receipt{}, err
+	}
 	if err != nil {
-		return Outcome{}, err
+		return receipt{}, change.about(err)
 	}
-	outcome := Outcome{Ref: change.Ref, stored: visible(stored)}
-	if !tree.Equal(outcome.stored, change.Before) {
-		outcome.Fields = fieldsOf(change.patch)
+	r := receipt{Outcome: Outcome{ID: change.id()}, stored: stored}
+	if !tree.Equal(visible(stored.Node), change.Before) {
+		r.Fields = problem.Plain(firstFew(fieldsOf(patch))).Words(change.secrecy())
+		r.warnings = change.Takeovers()
 	}
 	for _, warning := range warnings {
-		outcome.Warnings = append(outcome.Warnings, change.about(problem.New("the API server warns: %s", problem.Either(warning, cluster.Withheld))))
+		r.warnings = append(r.warnings, change.about(problem.New("the API server warns: %s", problem.Either(warning, cluster.Withheld))))
 	}
+	f.noteWhatIsLeft(&r)
+	return r, nil
+}
+
+// noteWhatIsLeft warns if the server has stored something other than it was sent.
+func (f *finder) noteWhatIsLeft(r *receipt) {
+	plan, err := f.fork().planOne(r.stored)
 	// An entry that fails on its own result has had its warning.
-	if left, _, err := f.fork().planOne(cluster.Object{Ref: change.Ref, Node: stored}); err == nil && !left.IsEmpty() {
-		outcome.left = left.patch
-		outcome.Warnings = append(outcome.Warnings, change.about(
-			problem.New("the API server stores %s otherwise than the patch has it, so the difference stays", fieldsOf(left.patch)).
+	if err != nil || plan.Changes[0].IsEmpty() {
+		return
+	}
+	left := plan.Changes[0]
+	if patch, err := mergePatch(left.Before, left.After); err == nil {
+		r.left = left.After
+		r.warnings = append(r.warnings, left.about(
+			problem.New("the API server stores %s otherwise than the patch has it, so the difference stays", firstFew(fieldsOf(patch))).
 				Hint("write the value as kubectl get shows it, defaults included")))
 	}
-	return outcome, nil
+}
+
+// news remembers the problems that were reported, so that none is repeated.
+type news map[string]bool
+
+// filter returns the problems that it has not seen before.
+func (n news) filter(problems problem.List) problem.List {
+	var fresh problem.List
+	for _, p := range problems {
+		if !n[p.Error()] {
+			n[p.Error()] = true
+			fresh = append(fresh, p)
+		}
+	}
+	return fresh
 }

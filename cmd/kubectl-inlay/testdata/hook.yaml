@@ -67,6 +67,7 @@ data:
     kind: Inlay
     metadata:
       name: eks
+    options: {strict: true}
     patches:
     - target: {kind: ConfigMap, name: aws-auth, namespace: kube-system}
       into: data.mapRoles
@@ -76,11 +77,12 @@ data:
         - rolearn: arn:aws:iam::{{ .account }}:role/ci
           username: ci
           groups: [deployers]
+          $patch: add
     - target: {kind: DaemonSet, name: aws-node, namespace: kube-system}
       into: spec.template.spec.containers.[name=aws-node]
       patch: |
         env:
-        - {name: ENABLE_PREFIX_DELEGATION, value: "true"}
+        - {name: ENABLE_PREFIX_DELEGATION, value: "true", $patch: add}
 ---
 apiVersion: batch/v1
 kind: Job

@@ -32,6 +32,14 @@ func (k Kind) resource() schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: k.Group, Version: k.Version, Resource: k.Resource}
 }
 
+// Definition returns where the kind's CustomResourceDefinition is, if it can have one.
+func (k Kind) Definition() (Ref, bool) {
+	isBuiltIn := slices.ContainsFunc(Builtin().All, func(known Kind) bool { return known.Group == k.Group && known.Name == k.Name })
+	definitions := Kind{Group: "apiextensions.k8s.io", Version: "v1", Name: "CustomResourceDefinition", Resource: "customresourcedefinitions"}
+	// The server takes a definition only under this name, and only for a group with a dot.
+	return Ref{Kind: definitions, Name: k.Resource + "." + k.Group}, !isBuiltIn && strings.Contains(k.Group, ".")
+}
+
 // Kinds are the kinds that a cluster has.
 type Kinds struct {
 	// All has the versions of each kind in the order of the server's preference.

@@ -38,9 +38,9 @@ func (c *Client) refusal(request string, err error) error {
 	if reason == "" {
 		reason = "status " + strconv.Itoa(int(status.Code))
 	}
-	failure := problem.New("the API server refuses the %s (%s)", request, reason)
+	failure := problem.New("the API server refuses the %s (%s)", problem.Fixed(request), problem.Fixed(reason))
 	if words := rbacWords.FindStringSubmatch(status.Message); words != nil {
-		return failure.Hint("%s", words[1])
+		return failure.Hint("%s", problem.Fixed(words[1]))
 	}
 	switch {
 	case status.Reason == metav1.StatusReasonUnauthorized:
@@ -68,7 +68,8 @@ func (c *Client) refusal(request string, err error) error {
 		default:
 			failure = failure.Hint("%s", words)
 		}
-		said[shown], said[masked] = true, true
+		said[shown] = true
+		said[masked] = true
 	}
 	return failure
 }

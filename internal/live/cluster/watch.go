@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -33,19 +32,6 @@ type Watch struct {
 	informer cache.SharedIndexInformer
 	once     sync.Once
 	started  chan error
-}
-
-// held is an object in the informer's store.
-type held struct {
-	metav1.TypeMeta
-	metav1.ObjectMeta
-	node *tree.Node
-}
-
-// DeepCopyObject need not copy the node, which never changes.
-func (h *held) DeepCopyObject() runtime.Object {
-	other := *h
-	return &other
 }
 
 // Watch starts to watch, until ctx ends. It returns once the objects are listed
@@ -98,31 +84,24 @@ func (w *Watch) report(request string, err error) {
 	if err != nil {
 		err = w.client.refusal(request, err)
 	}
-	first := false
-	w.once.Do(func() { first = true; w.started <- err })
-	if !first {
+	isFirst := false
+	w.once.Do(func() {
+		isFirst = true
+		w.started <- err
+	})
+	if !isFirst {
 		w.watcher.Failed(err)
 	}
 }
 
-func (w *Watch) list(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-	// With a resource version the server may send everything at once.
-	options.ResourceVersion, options.Limit = "", pageSize
-	page, err := w.client.at(w.query.Ref).List(ctx, w.query.narrow(options))
+// list gives the informer one whole list, whatever it asks for. With its own
+// options, which may have a resource version, the server would send no pages.
+func (w *Watch) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+	list, err := w.client.list(ctx, w.query, w.watcher.Keep)
 	if err != nil {
 		w.report("list", err)
-		return nil, err
 	}
-	list := &internalversion.List{ListMeta: metav1.ListMeta{ResourceVersion: page.GetResourceVersion(), Continue: page.GetContinue()}}
-	for _, item := range page.Items {
-		object, err := w.hold(&item)
-		if err != nil {
-			w.report("list", err)
-			return nil, err
-		}
-		list.Items = append(list.Items, object)
-	}
-	return list, nil
+	return list, err
 }
 
 func (w *Watch) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
@@ -133,36 +112,19 @@ func (w *Watch) watch(ctx context.Context, options metav1.ListOptions) (watch.In
 
 func (w *Watch) transform(object any) (any, error) {
 	if whole, ok := object.(*unstructured.Unstructured); ok {
-		return w.hold(whole)
+		return hold(w.query.Kind, whole, w.watcher.Keep)
 	}
 	return object, nil
 }
 
-func (w *Watch) hold(object *unstructured.Unstructured) (*held, error) {
-	h := &held{ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName(), ResourceVersion: object.GetResourceVersion()}}
-	node, err := toTree(object)
-	if err == nil && w.watcher.Keep(node) {
-		h.node = node
+// Get returns an object as last seen. Its Node is nil if the watch does not hold it.
+func (w *Watch) Get(ref Ref) Object {
+	item, _, _ := w.informer.GetStore().GetByKey(cache.NewObjectName(ref.Namespace, ref.Name).String())
+	if h, ok := item.(*held); ok && ref.Kind == w.query.Kind {
+		return h.object
 	}
-	return h, err
-}
-
-// Get returns an object as last seen, or nil if the watch does not hold it.
-func (w *Watch) Get(ref Ref) *tree.Node {
-	object, _, _ := w.informer.GetStore().GetByKey(cache.NewObjectName(ref.Namespace, ref.Name).String())
-	if h, ok := object.(*held); ok && ref.Kind == w.query.Kind {
-		return h.node
-	}
-	return nil
+	return Object{}
 }
 
 // Objects returns all that the watch holds, in no order.
-func (w *Watch) Objects() []Object {
-	var objects []Object
-	for _, object := range w.informer.GetStore().List() {
-		if h, ok := object.(*held); ok && h.node != nil {
-			objects = append(objects, Object{Ref{w.query.Kind, h.Namespace, h.Name}, h.node})
-		}
-	}
-	return objects
-}
+func (w *Watch) Objects() []Object { return wanted(w.informer.GetStore().List()) }

@@ -1,14 +1,12 @@
 package command
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/inlay-krm/inlay/internal/cmdutil"
-	"github.com/inlay-krm/inlay/internal/live"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -21,7 +19,8 @@ func applyCommand(connection *genericclioptions.ConfigFlags) *cobra.Command {
 		Short: "Patch the objects once",
 		Long: `Work out every change, and write only if all entries fit and a second run would
 change nothing. Only the changed fields are sent, on condition that the object
-is still the one that was read; if it is not, it is read and patched again.
+is still the one that was read. If it is not, it is read again, and the changes
+are worked out anew.
 
 It never creates, renames or deletes an object.`,
 		Example: `  kubectl inlay apply -c inlay.yaml
@@ -44,17 +43,10 @@ It never creates, renames or deletes an object.`,
 					cmd.PrintErrf("waiting up to %s: %s: %s\n", wait, p.Source, p.Words(p.Cause))
 				}
 			})
-			if err == nil {
-				err = survey.Unsettled.Err()
-			}
 			if err != nil {
 				return err
 			}
-			warn(cmd, survey.Warnings)
-			return survey.Write(cmd.Context(), dryRun == "server", func(outcome live.Outcome) {
-				fmt.Fprintln(cmd.OutOrStdout(), describe(outcome)+suffix)
-				warn(cmd, outcome.Warnings)
-			})
+			return survey.Write(cmd.Context(), dryRun == "server", applyReport{cmd, suffix})
 		},
 	}
 	flags.add(cmd)

@@ -30,9 +30,11 @@ decoded and as a file of its own. It only reads from the cluster.`,
 				return err
 			}
 			var changes []preview.Change
+			warnings := slices.Concat(survey.NotIdempotent, survey.Warnings)
 			for _, change := range survey.Changes {
 				if !change.IsEmpty() {
 					changes = append(changes, preview.Change{Before: change.Before, After: change.After})
+					warnings = append(warnings, change.Takeovers()...)
 				}
 			}
 			out := cmd.OutOrStdout()
@@ -40,7 +42,8 @@ decoded and as a file of its own. It only reads from the cluster.`,
 			if err != nil {
 				return err
 			}
-			if warn(cmd, slices.Concat(survey.Unsettled, survey.Warnings)); differs && exitCode {
+			warn(cmd, warnings)
+			if differs && exitCode {
 				return cmdutil.ErrDifferences
 			}
 			return nil
@@ -48,6 +51,6 @@ decoded and as a file of its own. It only reads from the cluster.`,
 	}
 	flags.add(cmd)
 	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with 3 if anything would change")
-	cmd.Flags().BoolVar(&showSecrets, "show-secrets", false, "show the values and comments in Secrets")
+	cmd.Flags().BoolVar(&showSecrets, "show-secrets", false, "show the values and comments in Secrets, and in the targets of entries that read one")
 	return cmd
 }

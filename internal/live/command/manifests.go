@@ -21,7 +21,7 @@ func manifestsCommand(connection *genericclioptions.ConfigFlags) *cobra.Command 
 		Short: "Print a Job or a Deployment that runs the config in the cluster",
 		Long: `Print a Job that runs apply, which is also an Argo CD hook, or with --enforce a
 Deployment that runs enforce. With it come a ServiceAccount, the least RBAC that
-the targets and lookups need, and the config with its files and parameters.
+its entries need, and the config with its files and parameters.
 
 They go in kubectl's namespace. It needs a cluster only for a kind that is
 neither built in nor given with --crd, and for a target that calls lookup.`,
@@ -60,8 +60,10 @@ func manifests(cmd *cobra.Command, flags *commonFlags, options deploy.Options, c
 	if err != nil {
 		return "", err
 	}
-	options.Namespace, options.AllNamespaces = config.Namespace, config.AllNamespaces
-	if options.Bundle, err = deploy.NewBundle(flags.Configs, flags.ParamFiles, flags.Params); err != nil {
+	options.Namespace = config.Namespace
+	options.AllNamespaces = config.AllNamespaces
+	options.Bundle, err = deploy.NewBundle(flags.Configs, flags.ParamFiles, flags.Params)
+	if err != nil {
 		return "", err
 	}
 	options.Name = cmp.Or(options.Name, strings.TrimSuffix("inlay-"+options.Bundle.Name, "-"))
@@ -72,9 +74,10 @@ func manifests(cmd *cobra.Command, flags *commonFlags, options deploy.Options, c
 	if err != nil {
 		return "", err
 	}
-	if options.Access, err = config.Access(cmd.Context(), known, flags.connect); err != nil {
+	options.Access, err = config.Access(cmd.Context(), known, flags.connect)
+	if err != nil {
 		return "", err
 	}
-	warn(cmd, options.Access.Warnings)
+	warn(cmd, options.Warnings())
 	return options.Manifests()
 }

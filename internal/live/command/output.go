@@ -29,9 +29,21 @@ func warn(cmd *cobra.Command, warnings problem.List) {
 
 func describe(outcome live.Outcome) string {
 	if outcome.Fields == "" {
-		return outcome.String() + " unchanged"
+		return outcome.ID.String() + " unchanged"
 	}
-	return outcome.String() + " patched: " + outcome.Fields
+	return outcome.ID.String() + " patched: " + outcome.Fields
+}
+
+// applyReport prints a line for each object, which ends with the suffix.
+type applyReport struct {
+	cmd    *cobra.Command
+	suffix string
+}
+
+func (r applyReport) Warn(warnings problem.List) { warn(r.cmd, warnings) }
+
+func (r applyReport) Done(outcome live.Outcome) {
+	fmt.Fprintln(r.cmd.OutOrStdout(), describe(outcome)+r.suffix)
 }
 
 // lineLog gives each event one line, which starts with the time. Writes go to
@@ -61,7 +73,4 @@ func (l *lineLog) Note(text string)           { l.line(l.err, text) }
 func (l *lineLog) Warn(problems problem.List) { l.problems("warning: ", problems) }
 func (l *lineLog) Fail(problems problem.List) { l.problems("error: ", problems) }
 
-func (l *lineLog) Done(outcome live.Outcome) {
-	l.line(l.out, describe(outcome))
-	l.Warn(outcome.Warnings)
-}
+func (l *lineLog) Done(outcome live.Outcome) { l.line(l.out, describe(outcome)) }

@@ -76,8 +76,12 @@ func (f *commonFlags) config() (live.Config, error) {
 	if err != nil {
 		return live.Config{}, err
 	}
-	namespace, _, err := f.connection.ToRawKubeConfigLoader().Namespace()
-	return live.Config{Engine: e, Namespace: namespace, AllNamespaces: f.allNamespaces}, kubeconfigError(err)
+	config := live.Config{Engine: e, AllNamespaces: f.allNamespaces}
+	if err := config.Check(); err != nil {
+		return config, err
+	}
+	config.Namespace, _, err = f.connection.ToRawKubeConfigLoader().Namespace()
+	return config, kubeconfigError(err)
 }
 
 func (f *commonFlags) connect() (*cluster.Client, error) {

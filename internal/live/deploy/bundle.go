@@ -48,7 +48,9 @@ func NewBundle(configs, paramFiles, params []string) (*Bundle, error) {
 	}
 	for i, param := range params {
 		key := "PARAM_" + strconv.Itoa(i+1)
-		b.data[key], b.variables, b.args = param, append(b.variables, key), append(b.args, "--param=$("+key+")")
+		b.data[key] = param
+		b.variables = append(b.variables, key)
+		b.args = append(b.args, "--param=$("+key+")")
 	}
 	size := 0
 	for _, text := range b.data {
@@ -103,7 +105,8 @@ func (b *Bundle) addFile(name, place string) (string, error) {
 	for n := 2; slices.ContainsFunc(b.files, func(f corev1.KeyToPath) bool { return f.Key == key }); n++ {
 		key = strconv.Itoa(n) + "-" + safeName(place)
 	}
-	b.data[key], b.files = file.Text, append(b.files, corev1.KeyToPath{Key: key, Path: place})
+	b.data[key] = file.Text
+	b.files = append(b.files, corev1.KeyToPath{Key: key, Path: place})
 	return file.Text, nil
 }
 

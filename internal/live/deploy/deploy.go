@@ -2,6 +2,7 @@
 package deploy
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/live"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 const (
@@ -50,17 +53,26 @@ func (o Options) Manifests() (string, error) {
 	return strings.Join(texts, "---\n"), nil
 }
 
+// Warnings tell of broad access, and of a config that a plain kubectl apply cannot install.
+func (o Options) Warnings() problem.List {
+	// kubectl apply keeps a copy of the object, with empty annotations, in an annotation.
+	text, _ := json.Marshal(o.store()) // A map of strings always encodes.
+	size := len(corev1.LastAppliedConfigAnnotation) + len(text) + len(`"annotations":{},`+"\n")
+	if size <= validation.TotalAnnotationSizeLimitB {
+		return o.Access.Warnings
+	}
+	return append(slices.Clip(o.Access.Warnings),
+		problem.New("the configs are too large for a plain kubectl apply, which would copy %d bytes into an annotation that holds 256 KiB", size).
+			Hint("use kubectl apply --server-side, or in Argo CD the sync option ServerSideApply=true"))
+}
+
 func toYAML(one object) (string, error) {
 	root, err := cluster.ToTree(one)
 	if err != nil {
 		return "", err
 	}
-	doc, err := embedded.Open("", embedded.Options{Format: embedded.YAML})
-	if err != nil {
-		return "", err
-	}
 	const first = "apiVersion"
-	return doc.Rewrite(root.Set("status", nil).Set(first, nil).Insert(0, tree.Child{Key: first, Value: root.Get(first)}))
+	return embedded.Render(root.Set("status", nil).Set(first, nil).Insert(0, tree.Child{Key: first, Value: root.Get(first)}), embedded.YAML)
 }
 
 func (o Options) labels() map[string]string {
@@ -73,7 +85,7 @@ func (o Options) meta() metav1.ObjectMeta {
 
 // isSecret reports whether the config may hold a Secret's values.
 func (o Options) isSecret() bool {
-	return slices.ContainsFunc(slices.Concat(o.Access.Targets, o.Access.Lookups), func(ref cluster.Ref) bool { return ref.ID().IsSecret() })
+	return slices.ContainsFunc(slices.Concat(o.Access.Targets, o.Access.Reads), func(ref cluster.Ref) bool { return ref.ID().IsSecret() })
 }
 
 func (o Options) store() object {
@@ -88,7 +100,8 @@ func (o Options) store() object {
 }
 
 func (o Options) workload() object {
-	meta, pod := o.meta(), corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: o.labels()}, Spec: o.pod()}
+	meta := o.meta()
+	pod := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: o.labels()}, Spec: o.pod()}
 	if o.Enforce {
 		// The config is read once, so another one must start another pod, and only after the old one is gone.
 		pod.Annotations = map[string]string{"inlay.fn/config-checksum": o.Bundle.checksum()}

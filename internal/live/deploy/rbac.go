@@ -28,7 +28,7 @@ func rules(access live.Access, enforce bool) map[string][]rbacv1.PolicyRule {
 			grant(ref, "get", "list", "patch")
 		}
 	}
-	for _, ref := range access.Lookups {
+	for _, ref := range access.Reads {
 		if enforce {
 			grant(ref, "get", "list", "watch")
 		} else {
@@ -69,7 +69,8 @@ func (o Options) grants() []object {
 		}
 		// Pods of one name in two namespaces must not share a role.
 		meta := o.meta()
-		if meta.Namespace = namespace; namespace != o.Namespace {
+		meta.Namespace = namespace
+		if namespace != o.Namespace {
 			meta.Name = o.Namespace + ":" + o.Name
 		}
 		version := rbacv1.SchemeGroupVersion.String()
