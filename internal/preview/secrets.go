@@ -1,7 +1,9 @@
 package preview
 
 import (
+	"encoding/base64"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -104,7 +106,7 @@ func hasEscapedLetter(text string) bool {
 // shortestManifest is the least that the manifest of a Secret takes in base64.
 const shortestManifest = 28
 
-// hasBase64 reports whether the text has a word of base64 that is long enough for a manifest.
+// hasBase64 reports whether the text has a word of base64 that may be a manifest.
 func hasBase64(text string) bool {
 	isBase64 := func(i int) bool {
 		r := rune(text[i])
@@ -122,12 +124,20 @@ func hasBase64(text string) bool {
 		for i < len(text) && isBase64(i) {
 			i++
 		}
-		word := text[start:i]
-		// Long names have no digit, and the paths of URLs and images follow a dot or a dash.
-		isPath := start > 0 && strings.ContainsRune(".-_", rune(text[start-1]))
-		if len(word) >= shortestManifest && !isPath && strings.ContainsFunc(word, isDigit) && strings.ToLower(word) != word {
+		if start > 0 && text[start-1] == '\\' {
+			start++ // The n of \n.
+		}
+		if i-start >= shortestManifest && startsText(text[start:start+shortestManifest]) {
 			return true
 		}
 	}
 	return false
+}
+
+// startsText reports whether base64 is the start of some text or of gzip, and so no long name or image.
+func startsText(encoded string) bool {
+	decoded, _ := base64.StdEncoding.DecodeString(encoded) // It has only the alphabet, in whole groups.
+	valid := strings.ToValidUTF8(string(decoded), "")
+	// The last character may be cut in two.
+	return strings.HasPrefix(encoded, "H4sI") || len(valid) > len(decoded)-utf8.UTFMax && isPrintable(valid)
 }

@@ -51,6 +51,9 @@ type shown struct {
 // showBoth writes both versions in the same way, so that only their data differs:
 // in their own spelling unless afresh is set, else afresh in their format, else as YAML.
 func showBoth(before, after shown, afresh bool) (oldSide, newSide side, err error) {
+	if before.isBareResource() && after.isBareResource() {
+		return showResources(before.shownRoot, after.shownRoot)
+	}
 	ways := []func(shown) (string, error){shown.inOwnSpelling, shown.inOwnFormat, shown.asYAML}
 	if afresh {
 		ways = ways[1:]
@@ -64,6 +67,31 @@ func showBoth(before, after shown, afresh bool) (oldSide, newSide side, err erro
 		}
 	}
 	return oldSide, newSide, err
+}
+
+// isBareResource reports whether the version is a mapping in YAML that has no source.
+func (s shown) isBareResource() bool {
+	return s.version != nil && s.rewrite == nil && s.shownRoot.Kind() == tree.Mapping && s.shownRoot.Tag() == ""
+}
+
+// showResources writes two mappings as YAML, and the entries at their end that
+// they share only once. Those are most of a resource whose metadata has changed.
+func showResources(before, after *tree.Node) (oldSide, newSide side, err error) {
+	olds, news := before.Children(), after.Children()
+	shared := 0
+	for shared < min(len(olds), len(news))-1 && olds[len(olds)-1-shared] == news[len(news)-1-shared] {
+		shared++
+	}
+	var texts [3]string
+	for i, entries := range [][]tree.Child{olds[:len(olds)-shared], news[:len(news)-shared], olds[len(olds)-shared:]} {
+		if len(entries) == 0 {
+			continue
+		}
+		if texts[i], err = embedded.Render(tree.NewMapping(entries...), embedded.YAML); err != nil {
+			return side{}, side{}, err
+		}
+	}
+	return side{text: texts[0] + texts[2]}, side{text: texts[1] + texts[2]}, nil
 }
 
 func (s shown) side(write func(shown) (string, error)) (side, error) {
