@@ -194,3 +194,21 @@ func TestWrongUsage(t *testing.T) {
 	}
 	u.spawn(u.binary, "apply").wait().is(t, 2, "", "give a config with -c\nRun 'kubectl inlay apply --help' for usage.\n")
 }
+
+func TestBytesThatAreNoText(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bytes")
+	w.configMap("app", "key: old")
+	w.create("{apiVersion: v1, kind: Secret, metadata: {name: keystore}, data: {file: Yf/+Yg==}}")
+	const file = `'{{ lookup "Secret" "keystore" "data.file" }}'`
+	w.config("\n- {target: {kind: ConfigMap, name: app}, template: true, set: {data.key: " + file + "}}")
+	w.run("apply").fails(t, `ConfigMap bytes/app: data.key
+  the patch writes bytes that are not UTF-8, which the API server cannot store as text
+  put them in a ConfigMap's binaryData or a Secret, or encode them with b64enc
+`)
+	equal(t, "the number of writes", len(w.writes()), 0)
+
+	w.config("\n- {target: {kind: ConfigMap, name: app}, template: true, options: {create: true}, set: {binaryData.file: " + file + "}}")
+	w.run("apply").prints(t, "ConfigMap bytes/app patched: binaryData.file\n")
+	equal(t, "the bytes", w.field("ConfigMap/app", "binaryData", "file"), "Yf/+Yg==")
+}

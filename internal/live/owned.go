@@ -2,6 +2,7 @@ package live
 
 import (
 	"encoding/base64"
+	"unicode/utf8"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
@@ -40,6 +41,29 @@ func checkWritable(before, after *tree.Node) error {
 	for _, key := range serverMetadata {
 		if value := after.Get("metadata", key); value.Kind() != tree.Null && !tree.Equal(before.Get("metadata", key), value) {
 			return problem.New("the patch changes a field that only the API server writes").Under(problem.Plain("metadata." + key))
+		}
+	}
+	return nil
+}
+
+// checkText refuses a new string or key that is not UTF-8. In JSON its stray bytes would be replaced.
+func checkText(before, after *tree.Node) error {
+	if before == after {
+		return nil
+	}
+	notText := func() error {
+		return problem.New("the patch writes bytes that are not UTF-8, which the API server cannot store as text").
+			Hint("put them in a ConfigMap's binaryData or a Secret, or encode them with b64enc")
+	}
+	if !utf8.ValidString(after.Text()) {
+		return notText()
+	}
+	for i, child := range after.All() {
+		if !utf8.ValidString(child.Key) {
+			return notText()
+		}
+		if err := checkText(before.Get(child.Key), child.Value); err != nil {
+			return problem.UnderChild(err, after, i)
 		}
 	}
 	return nil

@@ -56,7 +56,11 @@ func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
 	for i, object := range objects {
 		before := visible(inputs[i])
 		after := asStored(object.ID(), before, visible(outcome.Resources[i]))
-		plan.Changes = append(plan.Changes, Change{object, before, withMarksOf(before, after)})
+		change := Change{object, before, withMarksOf(before, after)}
+		if err := checkText(before, after); err != nil {
+			return nil, change.about(err)
+		}
+		plan.Changes = append(plan.Changes, change)
 	}
 	for _, failure := range outcome.FailsAgain {
 		if failure.Class == problem.NoTarget {
