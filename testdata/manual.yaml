@@ -49,9 +49,6 @@ data:
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: argocd-rbac-cm}
-data:
-  policy.csv: |
-    g, shop, role:readonly
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -127,7 +127,7 @@ func (d *decoder) inlay(doc *tree.Node) []Entry {
 	d.mapping(doc.Get("metadata"), "metadata", nil)
 	params, patches := doc.Get("params"), doc.Get("patches")
 	if d.mapping(params, "params", nil) {
-		if err := NoRepeats(params); err != nil {
+		if err := problem.NoRepeats(params); err != nil {
 			d.fail(params, problem.UnderKey(err, "params"))
 		}
 	}

@@ -75,7 +75,7 @@ func Params(path string) (*tree.Node, error) {
 	case doc.Documents() > 1 || doc.Documents() == 1 && doc.Root().Kind() != tree.Mapping:
 		return nil, problem.New("parameters must be one mapping").In(path)
 	}
-	if err := NoRepeats(doc.Root()); err != nil {
+	if err := problem.NoRepeats(doc.Root()); err != nil {
 		return nil, problem.From(err).In(path)
 	}
 	return doc.Root(), nil
@@ -128,23 +128,4 @@ func (o Origin) noFile(name string) error {
 	}
 	return failure.Hint("a function looks in the folder that its host was started in, which under kpt need not be the package's").
 		Hint("start the host in the folder that the path is relative to, or put the patch in patch")
-}
-
-// NoRepeats returns an error if a mapping in node has a key twice, since one
-// of the two would be lost.
-func NoRepeats(node *tree.Node) error {
-	seen := make(map[string]bool, node.Len())
-	for i, child := range node.All() {
-		if node.Kind() == tree.Mapping && seen[child.Key] {
-			return problem.RepeatedKey(node, child.Key)
-		}
-		seen[child.Key] = true
-		if child.Value.Len() == 0 {
-			continue
-		}
-		if err := NoRepeats(child.Value); err != nil {
-			return problem.UnderChild(err, node, i)
-		}
-	}
-	return nil
 }

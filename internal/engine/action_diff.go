@@ -91,7 +91,7 @@ func (a diffAction) edit(s *step, place *selector.Place, old *tree.Node) (*tree.
 	if result.Text == before {
 		return old, nil
 	}
-	if err := selector.CheckStillParses("the diff", place.Key(), s.Format, before, result.Text); err != nil {
+	if err := (selector.TextEdit{What: "the diff", Format: s.Format}).Check(place.Key(), before, result.Text); err != nil {
 		return nil, err
 	}
 	return tree.NewString(result.Text).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil

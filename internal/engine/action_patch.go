@@ -62,7 +62,7 @@ func parseBody(s source, doc *tree.Node) (patchBody, error) {
 		body.kind = config.Strategic
 		body.tree = s.fill(doc, func(child tree.Child) bool { return patch.IsDirective(child.Key) })
 	}
-	err := within("the patch", config.NoRepeats(body.tree))
+	err := within("the patch", problem.NoRepeats(body.tree))
 	switch {
 	case err != nil || isEmpty(body.tree):
 	case body.kind == config.JSON6902:

@@ -6,7 +6,6 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
@@ -61,7 +60,7 @@ func parseReplacement(s source, item *tree.Node) (patch.Replacement, error) {
 	if item.Kind() != tree.Mapping {
 		return none, problem.New("it is %s, and must be a mapping such as {text: old, with: new}", item.Kind())
 	}
-	if err := config.NoRepeats(item); err != nil {
+	if err := problem.NoRepeats(item); err != nil {
 		return none, err
 	}
 	for _, field := range item.All() {
@@ -145,7 +144,7 @@ func (a replaceAction) apply(s *step, places []*selector.Place) error {
 	}
 	if !s.inPlace {
 		for i := range a.items {
-			s.mustFind(a.search(s, i, found[i], strings))
+			s.mustFind(a.search(s, i, found[i], places[0].Node(), strings))
 		}
 	}
 	return nil
@@ -175,7 +174,7 @@ func (a replaceAction) edit(s *step, place *selector.Place, old *tree.Node, foun
 		return nil, problem.New("this is an expression and no string, and the replacement would turn it into one").
 			Hint("to change its source, end into at the file")
 	}
-	if err := selector.CheckStillParses("the replacement", place.Key(), format, old.Text(), text); err != nil {
+	if err := (selector.TextEdit{What: "the replacement", Format: format, KeepsKeysDistinct: true}).Check(place.Key(), old.Text(), text); err != nil {
 		return nil, err
 	}
 	return tree.New(tree.Spec{Kind: tree.String, Text: text, Tag: old.Tag()}).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
@@ -187,20 +186,27 @@ func holdsBareStrings(doc *embedded.Document) bool {
 	return doc.HoldsOnlyText() || slices.Contains([]embedded.Format{embedded.YAML, embedded.JSON, embedded.TOML}, doc.Format())
 }
 
-// search reports whether item i has found anything in some strings.
-func (a replaceAction) search(s *step, i int, found bool, strings []*selector.Place) search {
+// search reports whether item i has found anything in some strings. First is the first value that into selects.
+func (a replaceAction) search(s *step, i int, found bool, first *tree.Node, strings []*selector.Place) search {
 	name := nameOfItem(i, len(a.items))
 	brief := func() *problem.Error {
 		return problem.New("%s finds no %s", problem.Fixed(name), a.items[i].Wanted()).Under(s.into.Text())
 	}
 	explain := func() *problem.Error {
 		if len(strings) == 0 {
-			return brief().Hint("into selects no string; for all the strings below a place, end it with **")
+			err := brief().Hint("into selects %s, and replace changes only strings", first.Kind())
+			if first.Len() > 0 {
+				err = err.Hint("for all the strings below a place, end into with **")
+			}
+			return err
 		}
 		var texts []string
 		for _, place := range strings {
 			value, _ := place.Value() // The step has met any error already.
 			texts = append(texts, value.Text())
+		}
+		if a.items[i].FindsAsLines(texts) {
+			return brief().Hint("^ and $ mean the ends of the whole string; start the regex with (?m) to make them mean each line")
 		}
 		return brief().Hint("%s", a.items[i].Nearest(texts)).Hint("if that is as it should be, set options.allowMissing")
 	}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/template"
@@ -47,7 +46,7 @@ func (s source) assignments(field string, body *tree.Node) ([]assignment, error)
 		seen[name]++
 		one := assignment{name: name + " " + strconv.Itoa(seen[name]), value: s.fill(child.Value, nil)}
 		if one.selector, err = s.selector(child.Key); err == nil {
-			err = config.NoRepeats(one.value)
+			err = problem.NoRepeats(one.value)
 		}
 		if err != nil {
 			return nil, within(field, err)

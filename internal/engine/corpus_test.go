@@ -14,6 +14,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/patch"
+	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
@@ -50,7 +51,7 @@ func sweep(t *testing.T, d treetest.Generator, doc *manifest.Document, index int
 	for _, into := range append(documentsIn(t, doc.Resources[index]), "spec") {
 		old, root := placeAt(t, doc, index, into)
 		path := d.Path(root)
-		if path == nil || config.NoRepeats(root) != nil {
+		if path == nil || problem.NoRepeats(root) != nil {
 			continue
 		}
 		for _, op := range []string{"replace", "add", "remove"} {

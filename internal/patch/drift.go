@@ -94,6 +94,9 @@ func (o Options) checkMapping(in *tree.Node, at *position, patch *tree.Node) err
 		err = problem.NoKey(at.key, problem.Key, in)
 		err.Cause = problem.Textf("the patch merges into %s, and there is no such key", problem.Shorten(problem.Key(at.key)))
 	}
+	if patch.Get(patchDirective) != nil {
+		return err.Hint("if the mapping is new, set options.create")
+	}
 	return err.Hint("if the mapping is new, put $patch: add in it, or set options.create")
 }
 

@@ -2,10 +2,11 @@ package patch
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -26,9 +27,7 @@ func ReplaceText(text, with string) Replacement {
 	return Replacement{text: text, with: with, literalLen: len(with)}
 }
 
-var groupReference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$(?:\$|\{([\pL\p{Nd}_]+)\}|([\pL\p{Nd}_]+))`)
-})
+var groupReference = lazy.Regexp(`\$(?:\$|\{[\pL\p{Nd}_]+\}|[\pL\p{Nd}_]+)`)
 
 // ReplaceRegex returns the replacement of what a regex matches. In with, $1,
 // ${1} and ${name} are its groups, and $$ is a dollar. Each literal part of with
@@ -112,6 +111,15 @@ func (r Replacement) Wanted() problem.Text {
 		return problem.Textf("match for %s", problem.Value(problem.Shorten(r.regex.String())))
 	}
 	return problem.Textf("%s", problem.Value(problem.Shorten(r.text)))
+}
+
+// FindsAsLines reports whether a regex would match some string if its ^ and $ meant each line.
+func (r Replacement) FindsAsLines(texts []string) bool {
+	if r.regex == nil {
+		return false
+	}
+	asLines, err := regexp.Compile("(?m)" + r.regex.String())
+	return err == nil && slices.ContainsFunc(texts, asLines.MatchString)
 }
 
 // Nearest words the lines of some strings that are most like what the replacement looks for.

@@ -95,3 +95,22 @@ func UnderChild(err error, parent *tree.Node, i int) *Error {
 	}
 	return UnderKey(err, parent.Child(i).Key)
 }
+
+// NoRepeats returns an error if a mapping in node has a key twice, since one
+// of the two would be lost.
+func NoRepeats(node *tree.Node) error {
+	seen := make(map[string]bool, node.Len())
+	for i, child := range node.All() {
+		if node.Kind() == tree.Mapping && seen[child.Key] {
+			return RepeatedKey(node, child.Key)
+		}
+		seen[child.Key] = true
+		if child.Value.Len() == 0 {
+			continue
+		}
+		if err := NoRepeats(child.Value); err != nil {
+			return UnderChild(err, node, i)
+		}
+	}
+	return nil
+}

@@ -49,14 +49,14 @@ func force(node, since *tree.Node) {
 // value that an entry has set has no spelling before it is written.
 func (c *Cache) Reread() {
 	for node, o := range c.opened {
-		if node.IsDeferred() && !o.isYAMLOrJSON() {
+		if node.IsDeferred() && !isYAMLOrJSON(o.doc) {
 			c.drop(node)
 		}
 	}
 }
 
-func (o *opened) isYAMLOrJSON() bool {
-	return o.doc.Format() == embedded.YAML || o.doc.Format() == embedded.JSON
+func isYAMLOrJSON(doc *embedded.Document) bool {
+	return doc.Format() == embedded.YAML || doc.Format() == embedded.JSON
 }
 
 // Documents returns the data of the strings that are open.
@@ -101,7 +101,7 @@ func (c *Cache) close(inner *Place) *tree.Node {
 	node := tree.Defer(func() string {
 		text, err := o.doc.Rewrite(o.root)
 		if err == nil && o.reading.Format == embedded.Text {
-			err = CheckStillParses("the edit", key, embedded.Text, o.text, text)
+			err = TextEdit{What: "the edit", Format: embedded.Text}.Check(key, o.text, text)
 		}
 		if err != nil && c.err == nil {
 			c.err = problem.From(err).Under(steps.text())
@@ -124,7 +124,7 @@ func (c *Cache) close(inner *Place) *tree.Node {
 // told without parsing, and else nil. Before is the tree that was edited.
 func (o *opened) readBack(before *tree.Node) *tree.Node {
 	switch {
-	case !o.isYAMLOrJSON():
+	case !isYAMLOrJSON(o.doc):
 		return withMarksOf(before, o.root)
 	case o.doc.Documents() == 1:
 		return o.root

@@ -72,16 +72,17 @@ func (f *filter) spell() problem.Text {
 	return problem.Textf("[%s]", f.condition())
 }
 
-func (f *filter) spellField() string {
-	steps := make([]string, len(f.field))
-	for i, s := range f.field {
-		steps[i] = s.spell().Words(tree.SecretValues)
+func (f *filter) spellField() problem.Text {
+	var field problem.Text
+	for _, s := range f.field {
+		text := s.spell()
 		// At its ends, such a key would read as a part of the operator.
-		if steps[i] == s.text && strings.Trim(s.text, "?!~") != s.text {
-			steps[i] = `"` + s.text + `"`
+		if text.Words(tree.Public) == s.text && strings.Trim(s.text, "?!~") != s.text {
+			text = problem.Plain(`"` + s.text + `"`)
 		}
+		field = problem.Join(field, text)
 	}
-	return strings.Join(steps, ".")
+	return field
 }
 
 func spellValue(value string) string {
@@ -161,7 +162,7 @@ func (f *filter) items(p *Place) ([]*Place, error) {
 	var items []*Place
 	if keys, ok := f.directKeys(); ok && !f.isRegex && !f.negated {
 		byField := tree.Index{
-			Name:  "filter " + f.spellField(),
+			Name:  "filter " + f.spellField().Words(tree.Public),
 			Texts: func(item tree.Child, found func(string)) { eachText(item.Value, keys, found) },
 		}
 		for _, i := range p.node.Search(byField, f.value) {

@@ -199,7 +199,8 @@ func (f *filter) noMatch(p *Place, tested []*Place) *problem.Error {
 		texts = append(texts, found...)
 	}
 	err := problem.New("no item has %s", f.condition())
-	lead := "the items have " + f.spellField()
+	field := f.spellField().Words(tree.Public) // Only for the hint that a Secret's message leaves out.
+	lead := "the items have " + field
 	switch {
 	case f.self:
 		err = problem.New("the condition %s does not hold", f.spell())
@@ -223,7 +224,7 @@ func (f *filter) noMatch(p *Place, tested []*Place) *problem.Error {
 	}
 	choices := problem.Choices(wanted, texts, lead, nil)
 	if rest, near := strings.CutPrefix(choices, "did you mean "); near && len(f.field) > 0 {
-		choices = "did you mean " + f.spellField() + "=" + rest
+		choices = "did you mean " + field + "=" + rest
 	}
 	return p.fail(err.Hint("%s", problem.Either(choices, "")))
 }
@@ -239,6 +240,12 @@ func (f *filter) explainField(err *problem.Error, tested []*Place) *problem.Erro
 		if place.node.Kind() == tree.Mapping {
 			mappings = append(mappings, place.node)
 		}
+	}
+	if items := (filter{field: f.field, value: f.value, isRegex: f.isRegex, negated: f.negated}); f.self && tested[0].node.Kind() == tree.List {
+		return err.Hint("this is a list; to pick its items, write %s", items.spell())
+	}
+	if len(f.field) > 1 && slices.ContainsFunc(mappings, func(m *tree.Node) bool { return m.Get(f.field[0].text) != nil }) {
+		return err.Hint("%s finds nothing there", f.spellField())
 	}
 	if f.self {
 		return err.Hint("it has no such field").Hint("%s", problem.KeyChoices(f.field[0].text, problem.Key, mappings...))

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"unicode/utf8"
@@ -40,7 +41,7 @@ func compileFilters(steps []step) error {
 		if s.filter == nil {
 			continue
 		}
-		if err := s.filter.compile(); err != nil {
+		if err := cmp.Or(compileFilters(s.filter.field), s.filter.compile()); err != nil {
 			return problem.From(err).Under(spell(steps[:i]))
 		}
 	}
@@ -64,8 +65,10 @@ func CutAssignment(text string) (selector, value string, ok bool) {
 }
 
 type parser struct {
-	text     string
-	pos      int
+	text string
+	pos  int
+	// filters counts those whose field is being read.
+	filters  int
 	cause    string
 	failedAt int
 }
@@ -133,7 +136,7 @@ func (p *parser) step(stop string) step {
 	start := p.pos
 	switch {
 	case p.take('['):
-		s := p.bracketed(stop != fieldEnd)
+		s := p.bracketed()
 		if !p.take(']') {
 			p.fail(start, "has a [ that is not closed")
 		}
@@ -153,9 +156,10 @@ func (p *parser) step(stop string) step {
 	return step{text: key}
 }
 
-func (p *parser) bracketed(mayFilter bool) step {
+func (p *parser) bracketed() step {
+	const mostNested = 8
 	start := p.pos
-	if mayFilter {
+	if p.filters < mostNested {
 		if s, ok := p.filter(); ok {
 			return s
 		}
@@ -178,6 +182,7 @@ func (p *parser) bracketed(mayFilter bool) step {
 // filter reads a field, an operator and a value. It stays where it is if there is no operator.
 func (p *parser) filter() (step, bool) {
 	ahead := *p
+	ahead.filters++
 	f := &filter{self: ahead.take('?')}
 	if ahead.operator() == "" {
 		f.field = ahead.steps(fieldEnd)
@@ -192,11 +197,11 @@ func (p *parser) filter() (step, bool) {
 	f.value = ahead.value(f.isRegex)
 
 	s := step{kind: filterStep, filter: f}
-	if (Selector{f.field}).HasWildcard() && !f.self {
-		if parts := p.word("]"); p.pos == ahead.pos {
-			s.pattern = parts
-		}
+	// Where no list stands, a filter with a star is a pattern of keys, and one in a field is a key.
+	if parts := p.word("]"); p.pos == ahead.pos && !f.self && (len(parts) > 1 && (Selector{f.field}).HasWildcard() || p.filters > 0) {
+		s.pattern = parts
 	}
+	ahead.filters--
 	*p = ahead
 	return s, true
 }

@@ -35,8 +35,8 @@ type step struct {
 	text string
 	// quoted means that the key is never an index.
 	quoted bool
-	// pattern holds the pieces of a pattern between its stars. A filter with a star
-	// in its field has them too, because on a mapping [*=x] is a pattern for keys.
+	// pattern holds the pieces of a pattern between its stars. Some filters have
+	// them too, because on a mapping [*=x] is a pattern for keys.
 	pattern []string
 	filter  *filter
 }
@@ -180,6 +180,9 @@ func (s *step) isCondition() bool { return s.kind == filterStep && s.filter.self
 
 // fits reports whether a key fits the step's pattern.
 func (s *step) fits(key string) bool {
+	if len(s.pattern) == 1 {
+		return key == s.pattern[0]
+	}
 	key, ok := strings.CutPrefix(key, s.pattern[0])
 	for _, part := range s.pattern[1 : len(s.pattern)-1] {
 		if !ok {

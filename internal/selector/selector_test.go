@@ -2,6 +2,7 @@ package selector
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -97,4 +98,10 @@ func meaning(s Selector) []step {
 		s.steps[i].quoted = s.steps[i].quoted && isIndex
 	}
 	return s.steps
+}
+
+func TestBracketsThatAreNotClosedEndSoon(t *testing.T) {
+	if _, err := Parse(strings.Repeat("[[a]", 200)); !strings.Contains(treetest.Unmasked(err), "has too many brackets") {
+		t.Errorf("got %v", err)
+	}
 }

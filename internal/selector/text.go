@@ -10,12 +10,21 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// CheckStillParses returns an error if an edit of a string's text, which what
-// names, breaks a document that parsed before. Given is the entry's format.
-func CheckStillParses(what, key string, given embedded.Format, before, after string) error {
+// TextEdit is an edit of a string's text, which knows nothing of the document in it.
+type TextEdit struct {
+	// What names it in a message.
+	What string
+	// Format is the entry's, and may be empty.
+	Format embedded.Format
+	// KeepsKeysDistinct means that a YAML or JSON document is also broken if it comes to repeat a key.
+	KeepsKeysDistinct bool
+}
+
+// Check returns an error if the edit of the string under a key breaks a document that parsed before.
+func (e TextEdit) Check(key, before, after string) error {
 	named := embedded.FormatFor(key, before)
-	format := cmp.Or(given, named)
-	if given == embedded.Text && isAlwaysChecked(named) {
+	format := cmp.Or(e.Format, named)
+	if e.Format == embedded.Text && isAlwaysChecked(named) {
 		format = named
 	}
 	if format == embedded.Text || format == "" && !strings.ContainsAny(before, ":{[-") {
@@ -25,11 +34,19 @@ func CheckStillParses(what, key string, given embedded.Format, before, after str
 	if err != nil || format == "" && !looksMeant(doc, before) {
 		return nil
 	}
-	if _, err = embedded.Open(after, embedded.Options{Format: doc.Format(), Name: key}); err == nil {
+	edited, err := embedded.Open(after, embedded.Options{Format: doc.Format(), Name: key})
+	if err == nil && e.KeepsKeysDistinct && isYAMLOrJSON(doc) && problem.NoRepeats(doc.Root()) == nil {
+		if err := problem.NoRepeats(edited.Root()); err != nil {
+			failure := *problem.From(err)
+			failure.Cause = problem.Textf("%s breaks the document: %s", problem.Fixed(e.What), failure.Cause)
+			return &failure
+		}
+	}
+	if err == nil {
 		return nil
 	}
 	failure := *problem.From(err)
-	failure.Cause = problem.Textf("%s breaks the document, which is then %s", problem.Fixed(what), failure.Cause)
+	failure.Cause = problem.Textf("%s breaks the document, which is then %s", problem.Fixed(e.What), failure.Cause)
 	if isAlwaysChecked(named) {
 		return &failure
 	}
