@@ -11,7 +11,7 @@ import (
 
 // Parse reads a selector.
 func Parse(text string) (Selector, error) {
-	p := parser{text: text}
+	p := parser{text: text, brackets: new(int)}
 	switch {
 	case text == ".":
 		return Selector{}, nil
@@ -50,7 +50,7 @@ func compileFilters(steps []step) error {
 
 // CutAssignment splits SELECTOR=VALUE at the first = outside brackets and quotes.
 func CutAssignment(text string) (selector, value string, ok bool) {
-	p := parser{text: text, pos: 1}
+	p := parser{text: text, pos: 1, brackets: new(int)}
 	if !strings.HasPrefix(text, ".=") {
 		p.pos = 0
 		p.steps("=")
@@ -64,11 +64,17 @@ func CutAssignment(text string) (selector, value string, ok bool) {
 	return text[:p.pos], text[p.pos+1:], true
 }
 
+// mostBrackets bounds the work on brackets that are not closed, since each is
+// first tried as a filter, with all those after it in its field.
+const mostBrackets = 10 * problem.MaxDepth
+
 type parser struct {
 	text string
 	pos  int
 	// filters counts those whose field is being read.
-	filters  int
+	filters int
+	// brackets counts those read so far, also by the copies that look ahead.
+	brackets *int
 	cause    string
 	failedAt int
 }
@@ -157,12 +163,14 @@ func (p *parser) step(stop string) step {
 }
 
 func (p *parser) bracketed() step {
-	const mostNested = 8
 	start := p.pos
-	if p.filters < mostNested {
-		if s, ok := p.filter(); ok {
-			return s
-		}
+	*p.brackets++
+	if *p.brackets > mostBrackets {
+		p.fail(start, "has too many brackets")
+		return step{}
+	}
+	if s, ok := p.filter(); ok {
+		return s
 	}
 	if p.at('"') {
 		return step{text: p.quoted(), quoted: true}
