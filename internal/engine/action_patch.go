@@ -207,7 +207,8 @@ func (a *patchAction) merge(s *step, place *selector.Place, value *tree.Node, in
 	}
 	changes := asStored(place, body.tree)
 	if place.IsRoot() {
-		changes = removeFromTwins(withoutIdentity(changes, value, s.Options), value, place.SharedStores())
+		changes = withoutIdentity(changes, value, s.Options)
+		changes = acrossStores(changes, value, place.SharedStores(), s.Options)
 	}
 	options := patch.Options{Strict: s.Options.Strict, Create: s.Options.Create, IfAbsent: s.Options.IfAbsent, Layout: place}
 	if !s.inPlace && !s.Options.AllowMissing {
@@ -267,50 +268,4 @@ func wrongKind(place *selector.Place, value, changes *tree.Node) error {
 		return failure.Hint("pick an item at the end of into, such as [name=web], or make the patch a list and give mergeKeys")
 	}
 	return failure.Hint("to replace it with something of another kind, use set")
-}
-
-// withoutIdentity makes the identity in a patch that of the resource, unless
-// an option lets the patch change it.
-func withoutIdentity(changes, resource *tree.Node, options config.Options) *tree.Node {
-	// A patch that replaces must restate the identity, or it would remove it.
-	replaces := func(part *tree.Node) bool { return part.Get("$patch").Text() == "replace" }
-	restate := func(part, old *tree.Node, all bool, keys ...string) *tree.Node {
-		for _, key := range keys {
-			if all || part.Get(key) != nil {
-				part = part.Set(key, old.Get(key))
-			}
-		}
-		return part
-	}
-	if !options.AllowKindChange {
-		changes = restate(changes, resource, replaces(changes), "apiVersion", "kind")
-	}
-	if metadata := changes.Get("metadata"); !options.AllowNameChange && (metadata.Kind() == tree.Mapping || metadata == nil && replaces(changes)) {
-		whole := replaces(changes) || replaces(metadata)
-		changes = changes.Set("metadata", restate(metadata, resource.Get("metadata"), whole, "name", "namespace"))
-	}
-	return changes
-}
-
-// removeFromTwins makes a patch that removes a key from a Secret's data or
-// stringData remove it wherever it is, or the other value would come to count.
-func removeFromTwins(changes, resource *tree.Node, stores []string) *tree.Node {
-	given := changes
-	for i, store := range stores {
-		twin := stores[len(stores)-1-i]
-		for _, child := range given.Get(store).All() {
-			isMentioned := given.Get(twin, child.Key) != nil || given.Get(twin) != nil && given.Get(twin).Kind() != tree.Mapping
-			if child.Value.Kind() != tree.Null || resource.Get(twin, child.Key) == nil || isMentioned {
-				continue
-			}
-			changes = changes.Set(twin, changes.Get(twin).Set(child.Key, child.Value))
-			if resource.Get(store, child.Key) == nil {
-				changes = changes.Set(store, changes.Get(store).Set(child.Key, nil))
-			}
-			if isEmpty(changes.Get(store)) {
-				changes = changes.Set(store, nil)
-			}
-		}
-	}
-	return changes
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -114,18 +115,18 @@ func (replaceAction) find(s *step, into selector.Selector) ([]*selector.Place, e
 
 func (a replaceAction) apply(s *step, places []*selector.Place) error {
 	found := make([]bool, len(a.items))
-	var strings []*selector.Place
+	var selected []*selector.Place
 	for _, place := range places {
 		// A name that may stand several times has strings, however often it stands.
 		for _, one := range place.Repeats() {
 			if one.Node().Kind() == tree.String {
-				strings = append(strings, one)
+				selected = append(selected, one)
 			}
 		}
 	}
 	growth := 0
 	done := map[*selector.Place]bool{}
-	for _, place := range strings {
+	for _, place := range selected {
 		if done[place] {
 			continue
 		}
@@ -144,7 +145,7 @@ func (a replaceAction) apply(s *step, places []*selector.Place) error {
 	}
 	if !s.inPlace {
 		for i := range a.items {
-			s.mustFind(a.search(s, i, found[i], places[0].Node(), strings))
+			s.mustFind(a.search(s, i, found[i], places[0].Node(), selected))
 		}
 	}
 	return nil
@@ -174,10 +175,16 @@ func (a replaceAction) edit(s *step, place *selector.Place, old *tree.Node, foun
 		return nil, problem.New("this is an expression and no string, and the replacement would turn it into one").
 			Hint("to change its source, end into at the file")
 	}
-	if err := (selector.TextEdit{What: "the replacement", Format: format, KeepsKeysDistinct: true}).Check(place.Key(), old.Text(), text); err != nil {
+	if err := (selector.TextEdit{What: "the replacement", Format: format, Thorough: true}).Check(place.Key(), old.Text(), text); err != nil {
 		return nil, err
 	}
-	return tree.New(tree.Spec{Kind: tree.String, Text: text, Tag: old.Tag()}).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
+	// To most readers a bare yes is a boolean, and so the no in its place must be.
+	isBoolean := old.Bare() && isBooleanWord(old.Text()) && isBooleanWord(text)
+	return tree.New(tree.Spec{Kind: tree.String, Text: text, Tag: old.Tag(), Bare: isBoolean}).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
+}
+
+func isBooleanWord(text string) bool {
+	return slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(text))
 }
 
 // holdsBareStrings reports whether text without quotes can be a string in a
@@ -187,13 +194,13 @@ func holdsBareStrings(doc *embedded.Document) bool {
 }
 
 // search reports whether item i has found anything in some strings. First is the first value that into selects.
-func (a replaceAction) search(s *step, i int, found bool, first *tree.Node, strings []*selector.Place) search {
+func (a replaceAction) search(s *step, i int, found bool, first *tree.Node, selected []*selector.Place) search {
 	name := nameOfItem(i, len(a.items))
 	brief := func() *problem.Error {
 		return problem.New("%s finds no %s", problem.Fixed(name), a.items[i].Wanted()).Under(s.into.Text())
 	}
 	explain := func() *problem.Error {
-		if len(strings) == 0 {
+		if len(selected) == 0 {
 			err := brief().Hint("into selects %s, and replace changes only strings", first.Kind())
 			if first.Len() > 0 {
 				err = err.Hint("for all the strings below a place, end into with **")
@@ -201,7 +208,7 @@ func (a replaceAction) search(s *step, i int, found bool, first *tree.Node, stri
 			return err
 		}
 		var texts []string
-		for _, place := range strings {
+		for _, place := range selected {
 			value, _ := place.Value() // The step has met any error already.
 			texts = append(texts, value.Text())
 		}
@@ -210,5 +217,5 @@ func (a replaceAction) search(s *step, i int, found bool, first *tree.Node, stri
 		}
 		return brief().Hint("%s", a.items[i].Nearest(texts)).Hint("if that is as it should be, set options.allowMissing")
 	}
-	return search{name: name, found: found, progress: min(len(strings), 1), explain: explain, brief: brief, what: "it"}
+	return search{name: name, found: found, progress: min(len(selected), 1), explain: explain, brief: brief, what: "it"}
 }

@@ -96,6 +96,10 @@ func (r *resource) become(root *tree.Node, options config.Options) error {
 	if err != nil {
 		return err
 	}
+	// A bare no is a boolean to kubectl, but a string to kustomize and in JSON, whose keys have quotes.
+	if kube.FromKustomize(r.original) || !r.original.Child(0).BareKey {
+		root = kube.ForJSON(id, r.Root, root)
+	}
 	if id.Kind != r.ID.Kind || id.Name != r.ID.Name || id.Namespace != r.ID.Namespace {
 		r.renamedFrom = append(slices.Clip(r.renamedFrom), r.ID)
 		r.Earlier = append(slices.Clip(r.Earlier), r.ID)
@@ -123,12 +127,7 @@ func (r *resource) result() *tree.Node {
 	case selector.Identical(r.Root, r.unpatched):
 		return r.original
 	}
-	root := r.Root
-	// A bare no is a boolean to kubectl, but a string to kustomize and in JSON, whose keys have quotes.
-	if kube.FromKustomize(r.original) || !r.original.Child(0).BareKey {
-		root = kube.ForJSON(r.ID, r.unpatched, root)
-	}
-	return kube.Restore(root, r.original, r.renamedFrom)
+	return kube.Restore(r.Root, r.original, r.renamedFrom)
 }
 
 func (r *resource) change(after *tree.Node, doc *manifest.Document, text string) Change {

@@ -82,6 +82,8 @@ func (o Options) needsMark(at *position) bool { return o.Strict && !at.isOurs &&
 func (o Options) checkMapping(in *tree.Node, at *position, patch *tree.Node) error {
 	old := in.Get(at.key)
 	switch {
+	case isMarked(patch) && isAnotherBlock(old, patch):
+		return problem.New("the patch adds a %s, and would merge it into another one that is there", problem.Key(at.key)).Hint(hintRepeats)
 	case !o.needsMark(at) || o.Create || patch.Kind() != tree.Mapping || isMarked(patch):
 		return nil
 	case old != nil && (old.Kind() == tree.Null || old.AsMapping().Kind() == tree.Mapping || o.IfAbsent):
@@ -94,10 +96,24 @@ func (o Options) checkMapping(in *tree.Node, at *position, patch *tree.Node) err
 		err = problem.NoKey(at.key, problem.Key, in)
 		err.Cause = problem.Textf("the patch merges into %s, and there is no such key", problem.Shorten(problem.Key(at.key)))
 	}
+	if old.Repeatable() && old.Kind() == tree.List {
+		return err.Hint(hintRepeats)
+	}
 	if patch.Get(patchDirective) != nil {
 		return err.Hint("if the mapping is new, set options.create")
 	}
 	return err.Hint("if the mapping is new, put $patch: add in it, or set options.create")
+}
+
+const hintRepeats = `for a name that can stand several times, make the patch a list and give its key in mergeKeys, such as "@"`
+
+// isAnotherBlock reports whether a block that stands once goes by other
+// arguments, or another name or id, than the patch's mapping.
+func isAnotherBlock(old, patch *tree.Node) bool {
+	return old.Repeatable() && slices.ContainsFunc([]string{"@", "@name", "@id"}, func(key string) bool {
+		have := old.AsMapping().Get(key)
+		return have != nil && patch.Get(key) != nil && have.Text() != patch.Get(key).Text()
+	})
 }
 
 // removal reports a removal at a position. Explain is nil if it found something.

@@ -32,7 +32,7 @@ func (s Strategic) list(doc, patch *tree.Node, schema Schema, at *position) (*tr
 	}
 	// A list that is not there yet is new, and so are its items. But whoever names
 	// it in mergeKeys expects it, and must hear if upstream has renamed it.
-	at.isNew = at.isNew || old.Len() == 0 && !isGiven
+	at.isNew = at.isNew || doc.AsList().Kind() != tree.List && !isGiven
 	replaces, err := checkListDirectives(old, patch, keyed)
 	var result *tree.Node
 	switch {
@@ -45,7 +45,7 @@ func (s Strategic) list(doc, patch *tree.Node, schema Schema, at *position) (*tr
 	case replaces:
 		result, err = literal(patch)
 	default:
-		result, err = s.replaceItems(old, patch, at)
+		result, err = s.replaceItems(old, patch, schema.Atomic(), at)
 	}
 	if err == nil && doc.Repeatable() && tree.Equal(result, old) {
 		return doc, nil
@@ -108,7 +108,7 @@ func noKeyForDirective(old, patch *tree.Node) error {
 }
 
 // replaceItems replaces a list that has no key, unless that drops items which the patch's author has not seen.
-func (s Strategic) replaceItems(old, patch *tree.Node, at *position) (*tree.Node, error) {
+func (s Strategic) replaceItems(old, patch *tree.Node, isAtomic bool, at *position) (*tree.Node, error) {
 	result, err := literal(patch)
 	if err != nil {
 		return nil, err
@@ -120,8 +120,14 @@ func (s Strategic) replaceItems(old, patch *tree.Node, at *position) (*tree.Node
 	drops := func(verb string, count int) *problem.Error {
 		err := problem.New("this list has no key, so the patch %s %d of its %s", problem.Fixed(verb), count, problem.Count(old.Len(), "item")).
 			Hint("%s", suggestKeys(old, patch))
-		if mappings > 0 && !s.InferNames {
+		switch {
+		case mappings == 0:
+		case !s.InferNames:
 			err = err.Hint("options.inferKeys finds the key from a CRD, in a pod template, or where the items have names")
+		case isAtomic:
+			err = err.Hint("inferKeys gives it none, because its CRD marks it as atomic")
+		default:
+			err = err.Hint("inferKeys finds none: no CRD gives one for this version, and not every item has a name of its own")
 		}
 		return err.Hint("to replace it on purpose, add the item {$patch: replace} or use type: merge")
 	}

@@ -65,6 +65,7 @@ func ReplaceRegex(regex *regexp.Regexp, with string, fill func(string) string) (
 
 // Finds reports whether there is anything to replace in a string.
 func (r Replacement) Finds(text string) bool {
+	text, _ = r.asTyped(text)
 	if r.regex != nil {
 		return r.regex.MatchString(text)
 	}
@@ -74,14 +75,38 @@ func (r Replacement) Finds(text string) bool {
 // Apply returns a string with every occurrence replaced. One that would grow
 // past the limit is refused before it is built.
 func (r Replacement) Apply(text string) (string, error) {
+	text, restore := r.asTyped(text)
 	atMost := len(text) + (len(text)+1)*r.literalLen + len(text)*len(r.groups)
 	if limit := max(problem.MaxString, len(text)); atMost > limit && r.resultLen(text) > limit {
 		return "", problem.TooLarge("the string after the replacement")
 	}
 	if r.regex != nil {
-		return r.regex.ReplaceAllString(text, r.with), nil
+		return restore(r.regex.ReplaceAllString(text, r.with)), nil
 	}
-	return strings.ReplaceAll(text, r.text, r.with), nil
+	return restore(strings.ReplaceAll(text, r.text, r.with)), nil
+}
+
+// asTyped returns a text as the replacement's author sees it: without a byte
+// order mark, and with LF if all its lines end in CRLF. Restore undoes that. A
+// replacement that names those characters itself gets the text as it is.
+func (r Replacement) asTyped(text string) (plain string, restore func(string) string) {
+	names := func(spellings ...string) bool {
+		own := r.text + r.with
+		if r.regex != nil {
+			own += strings.ToLower(r.regex.String())
+		}
+		return slices.ContainsFunc(spellings, func(spelling string) bool { return strings.Contains(own, spelling) })
+	}
+	mark := ""
+	if strings.HasPrefix(text, byteOrderMark) && !names(byteOrderMark, "feff") {
+		mark = byteOrderMark
+	}
+	plain = text[len(mark):]
+	ends := strings.Count(plain, "\r\n")
+	if ends == 0 || ends != strings.Count(plain, "\n") || names("\r", `\r`, `\x0d`) {
+		return plain, func(result string) string { return mark + result }
+	}
+	return strings.ReplaceAll(plain, "\r\n", "\n"), func(result string) string { return mark + strings.ReplaceAll(result, "\n", "\r\n") }
 }
 
 // resultLen returns the length of the result. Nothing that it builds is longer than text.

@@ -9,9 +9,7 @@ package problem
 
 import (
 	"errors"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
@@ -167,20 +165,11 @@ func (e Error) Error() string {
 			lines = append(lines, words)
 		}
 	}
-	return printable(strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  "))
-}
-
-// printable escapes control characters, with which a manifest could drive the terminal.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
+	lines = strings.Split(strings.Join(lines, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
 	}
-	return out.String()
+	return strings.Join(lines, "\n  ")
 }
 
 // List is several problems, in the order of the config.

@@ -16,8 +16,9 @@ type TextEdit struct {
 	What string
 	// Format is the entry's, and may be empty.
 	Format embedded.Format
-	// KeepsKeysDistinct means that a YAML or JSON document is also broken if it comes to repeat a key.
-	KeepsKeysDistinct bool
+	// Thorough means that a YAML or JSON document is also broken if it comes to
+	// repeat a key, or if a file inside it no longer parses.
+	Thorough bool
 }
 
 // Check returns an error if the edit of the string under a key breaks a document that parsed before.
@@ -35,12 +36,8 @@ func (e TextEdit) Check(key, before, after string) error {
 		return nil
 	}
 	edited, err := embedded.Open(after, embedded.Options{Format: doc.Format(), Name: key})
-	if err == nil && e.KeepsKeysDistinct && isYAMLOrJSON(doc) && problem.NoRepeats(doc.Root()) == nil {
-		if err := problem.NoRepeats(edited.Root()); err != nil {
-			failure := *problem.From(err)
-			failure.Cause = problem.Textf("%s breaks the document: %s", problem.Fixed(e.What), failure.Cause)
-			return &failure
-		}
+	if err == nil && e.Thorough && isYAMLOrJSON(doc) {
+		return e.checkInside(doc.Root(), edited.Root())
 	}
 	if err == nil {
 		return nil
@@ -51,6 +48,33 @@ func (e TextEdit) Check(key, before, after string) error {
 		return &failure
 	}
 	return failure.Hint("if the string is only text, give format: text")
+}
+
+func (e TextEdit) checkInside(before, after *tree.Node) error {
+	if err := problem.NoRepeats(after); err != nil && problem.NoRepeats(before) == nil {
+		failure := *problem.From(err)
+		failure.Cause = problem.Textf("%s breaks the document: %s", problem.Fixed(e.What), failure.Cause)
+		return &failure
+	}
+	return TextEdit{What: e.What, Thorough: true}.checkFiles(before, after)
+}
+
+// checkFiles checks each string that has changed and whose key names a format.
+func (e TextEdit) checkFiles(before, after *tree.Node) error {
+	for i, child := range after.All() {
+		old := before.Get(child.Key)
+		if before.Kind() == tree.List && before.Len() == after.Len() {
+			old = before.Child(i).Value
+		}
+		err := e.checkFiles(old, child.Value)
+		if old.Kind() == tree.String && old.Text() != child.Value.Text() && strings.Contains(old.Text(), "\n") && embedded.FormatOf(child.Key) != "" {
+			err = e.Check(child.Key, old.Text(), child.Value.Text())
+		}
+		if err != nil {
+			return problem.UnderChild(err, after, i)
+		}
+	}
+	return nil
 }
 
 // isAlwaysChecked reports whether a file in the format that its key names must

@@ -148,7 +148,7 @@ func (r *Renderer) Tree(node *tree.Node, reserved func(tree.Child) bool) *tree.N
 			filled = markAll(printed, printed.Secrecy())
 			r.admit(printed, reserved)
 		} else {
-			filled = tree.New(tree.Spec{Kind: tree.String, Text: r.Escaped(node.Text(), nil), Tag: node.Tag()}).WithSecrecy(r.SecrecyOf(node.Text()))
+			filled = tree.New(tree.Spec{Kind: tree.String, Text: r.Escaped(node.Text(), nil), Tag: node.Tag()}).WithSecrecy(r.secrecyOfString(node.Text()))
 		}
 	} else if node.Len() > 0 {
 		children := node.Children()
@@ -167,6 +167,18 @@ func (r *Renderer) Tree(node *tree.Node, reserved func(tree.Child) bool) *tree.N
 		return filled.WithComments(r.comments(comments)).WithSecrecy(secrecy)
 	}
 	return filled
+}
+
+// secrecyOfString is SecrecyOf for a string that may hold a document, whose keys a
+// diff shows. A value that starts a line or an item, and that text follows, may be such a key.
+func (r *Renderer) secrecyOfString(text string) tree.Secrecy {
+	for before, printed, after := r.cut(text); printed != nil; before, printed, after = r.cut(after) {
+		lead := before[strings.LastIndexAny(before, "\n{,<")+1:]
+		if printed.Secrecy() > tree.Public && !strings.ContainsAny(lead, ":=") && strings.ContainsAny(after, ":=>;\n") {
+			return tree.SecretKeys
+		}
+	}
+	return r.SecrecyOf(text)
 }
 
 // markAll marks a value and all that is in it, since a patch merges its parts one by one.
