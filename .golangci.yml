@@ -35,6 +35,15 @@ linters:
           deny:
             - {pkg: github.com/inlay-krm/inlay/embedded$, desc: patchers know no format}
             - {pkg: github.com/inlay-krm/inlay/internal/kube, desc: patchers know no Kubernetes}
+        live:
+          files: ["**/internal/live/**", "**/internal/cmdutil/**", "!$test"]
+          deny:
+            - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: the two commands share only cmdutil}
+        engine:
+          files: ["**/internal/{engine,preview,derive,upgrade,hosts}/**", "!$test"]
+          deny:
+            - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/transformer, desc: imports point down}
         layers:
           files:
             - "**/embedded/**"
