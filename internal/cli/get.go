@@ -167,12 +167,12 @@ func joinMatches(matches []match, terminal bool) string {
 	var out strings.Builder
 	for _, m := range matches {
 		if len(matches) > 1 {
-			fmt.Fprintf(&out, "--- # %s\n", preview.Printable(m.name))
+			fmt.Fprintf(&out, "--- # %s\n", problem.Printable(m.name))
 		}
 		for line := range strings.Lines(m.text) {
 			line = strings.TrimSuffix(line, "\n")
 			if terminal {
-				line = preview.Printable(strings.TrimSuffix(line, "\r"))
+				line = problem.Printable(strings.TrimSuffix(line, "\r"))
 			}
 			out.WriteString(line + "\n")
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/preview"
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // listed is one embedded document, as -o json prints it.
@@ -107,7 +108,7 @@ func asTable(rows []listed) string {
 	for _, row := range table {
 		for column, cell := range row {
 			if used[column] {
-				fmt.Fprint(columns, strings.ReplaceAll(preview.Printable(cell), "\t", `\t`), "\t")
+				fmt.Fprint(columns, strings.ReplaceAll(problem.Printable(cell), "\t", `\t`), "\t")
 			}
 		}
 		fmt.Fprintln(columns)

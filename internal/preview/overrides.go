@@ -47,7 +47,7 @@ func Overrides(resource Versions, options Options) []Override {
 	s.node(location{}, resource)
 	id, _ := identities(resource.New, resource.NewPatched, options)
 	for i := range s.found {
-		s.found[i].Place = Printable(header("", id, s.found[i].Place))
+		s.found[i].Place = problem.Printable(header("", id, s.found[i].Place))
 	}
 	return s.found
 }
@@ -271,7 +271,7 @@ func (s *overrideSearch) report(at location, v Versions) {
 		return oneLine(value)
 	}
 	removed, added := excerpts([]string{spell(v.Old)}, []string{spell(v.New)})
-	s.found = append(s.found, Override{at.path, Printable(removed[0]), Printable(added[0]), Printable(clip(spell(v.NewPatched), longLine))})
+	s.found = append(s.found, Override{at.path, problem.Printable(removed[0]), problem.Printable(added[0]), problem.Printable(clip(spell(v.NewPatched), longLine))})
 }
 
 // oneLine writes a value as JSON, so that "80" and 80 differ.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/sequence"
 )
 
@@ -42,7 +43,7 @@ type printer struct {
 }
 
 func (p *printer) line(style, text string) {
-	text = Printable(text)
+	text = problem.Printable(text)
 	if p.color && style != plain {
 		text = style + text + reset
 	}

@@ -29,9 +29,9 @@ func Diff(before, after *pairing.Side, options preview.Options) (*Report, error)
 	for _, pair := range pairs {
 		switch {
 		case pair.New == nil:
-			list.WriteString(preview.Printable("removed: "+pair.Old.ID.String()) + "\n")
+			list.WriteString(problem.Printable("removed: "+pair.Old.ID.String()) + "\n")
 		case pair.Old == nil:
-			list.WriteString(preview.Printable("added: "+pair.New.ID.String()) + "\n")
+			list.WriteString(problem.Printable("added: "+pair.New.ID.String()) + "\n")
 		case !pair.SameText():
 			changed = append(changed, pair)
 		}

@@ -37,7 +37,7 @@ func Review(e *engine.Engine, before, after *pairing.Side, options preview.Optio
 		case len(now.failures[source]) > 0:
 			misfits = append(misfits, wordFailures(now.failures[source], len(old.failures[source]) > 0))
 		case old.changes(source) && !now.changes(source):
-			needless = append(needless, preview.Printable(source)+"\n  the entry changes the old render, and nothing in the new one")
+			needless = append(needless, problem.Printable(source)+"\n  the entry changes the old render, and nothing in the new one")
 		default:
 			overridden = append(overridden, overrides(old, now, source, options)...)
 		}
@@ -153,7 +153,7 @@ func overrides(old, now *trial, source string, options preview.Options) []string
 		}
 		versions := preview.Versions{Old: oldStep.Before, OldPatched: oldStep.After, New: newStep.Before, NewPatched: newStep.After}
 		for _, o := range preview.Overrides(versions, options) {
-			findings = append(findings, fmt.Sprintf("%s: %s\n  old:   %s\n  new:   %s\n  entry: %s", preview.Printable(source), o.Place, o.Old, o.New, o.Patched))
+			findings = append(findings, fmt.Sprintf("%s: %s\n  old:   %s\n  new:   %s\n  entry: %s", problem.Printable(source), o.Place, o.Old, o.New, o.Patched))
 		}
 	}
 	return findings

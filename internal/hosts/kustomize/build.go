@@ -62,7 +62,7 @@ func (b Build) Changes() (changes []preview.Change, warnings []string, err error
 		return nil, nil, err
 	}
 	for _, line := range lines {
-		warnings = append(warnings, preview.Printable(line))
+		warnings = append(warnings, problem.Printable(line))
 	}
 	if len(reports) == 0 {
 		warnings = append(warnings, "warning: "+fault(problem.New("the build runs no Inlay config").Hint("list one under transformers"), b.Dir).Error())
