@@ -59,7 +59,10 @@ func (o *others) readCatalog() *catalog {
 			renamable.add(e.needs(), reach{})
 		}
 	}
-	resources, err := o.identities(&wanted)
+	resources, err := o.identities(func(i int) bool {
+		_, passes := wanted.needs(o.run.inputs[i])
+		return passes
+	})
 	c.err = err
 	for i, inInput := range resources {
 		mayBeRenamed := false
@@ -89,13 +92,13 @@ func (c *catalog) add(r *resource, mayBeRenamed bool) {
 
 const definitionKind = "CustomResourceDefinition"
 
-// identities returns, for each input that passes a filter, its resources with
+// identities returns, for each input that is wanted, its resources with
 // nothing but their metadata. The error tells of the first that does not parse.
-func (o *others) identities(filter *prefilter) ([][]*resource, error) {
+func (o *others) identities(isWanted func(input int) bool) ([][]*resource, error) {
 	inputs := o.run.inputs
 	resources, errs := make([][]*resource, len(inputs)), make([]error, len(inputs))
 	parallel(len(inputs), func(i int) {
-		if _, passes := filter.needs(inputs[i]); !passes {
+		if !isWanted(i) {
 			return
 		}
 		var nodes []*tree.Node
@@ -108,19 +111,4 @@ func (o *others) identities(filter *prefilter) ([][]*resource, error) {
 		}
 	})
 	return resources, cmp.Or(errs...)
-}
-
-// noMatch says that a target selects nothing, and what in the input comes closest.
-func (o *others) noMatch(matcher *kube.Matcher) *problem.Error {
-	if o.all == nil {
-		resources, _ := o.identities(&prefilter{passesAll: true}) // What no entry can match need not parse.
-		for _, r := range slices.Concat(resources...) {
-			o.all = append(o.all, &r.Candidate)
-		}
-	}
-	if at := slices.IndexFunc(o.all, matcher.Matches); at >= 0 {
-		return problem.New("no resource matches the target %s", matcher.Target).WithClass(problem.NoTarget).
-			Hint("%s did, until an earlier entry changed or deleted it", o.all[at].ID)
-	}
-	return matcher.NoMatch(o.all)
 }

@@ -107,7 +107,8 @@ type Options struct {
 	// Outcome.NotIdempotent and Outcome.FailsAgain.
 	CheckIdempotent bool
 	// AfterStep is told of each step that succeeds, also in a run that fails. Its
-	// error fails the entry. It is called from several goroutines.
+	// error fails the entry. It is called from several goroutines, and for a second
+	// time with the steps on a resource in which a string cannot be written.
 	AfterStep func(Step) error
 
 	// noShortCuts parses all of every document, and writes each string after each entry.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
+	"github.com/inlay-krm/inlay/tools/bench/workload"
 )
 
 // The engine takes each resource through all entries, and keeps strings open on
@@ -58,5 +59,15 @@ func TestEntriesApplyAsIfEachRanByItself(t *testing.T) {
 	}
 	if fitted < 350 {
 		t.Errorf("only %d configs fitted, so little was compared", fitted)
+	}
+}
+
+func TestATypoInALargeInputStillFindsItsName(t *testing.T) {
+	input := workload.Stream(3000) + "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: prometheus\n"
+	const want = "inlay.yaml:4\n  no resource matches the target {kind: ConfigMap, name: promehteus}\n" +
+		"  did you mean prometheus? The others are: app-0, app-1, app-2, app-3, app-4, app-5, app-6, app-7, app-8, app-9, app-10 and 988 more\n" +
+		"  that is among the 1000 likeliest of 3001 documents"
+	if _, err := run("patches:\n"+workload.Entry("{kind: ConfigMap, name: promehteus}"), input); err == nil || err.Error() != want {
+		t.Errorf("got\n%v\nwant\n%s", err, want)
 	}
 }

@@ -56,6 +56,8 @@ type Step struct {
 	// Before and After are the same node if nothing changed, and After is nil if
 	// the resource was deleted. They lack the annotations of a host.
 	Before, After *tree.Node
+	// Changed means that their data differs. Comparing the two would have to write each edited string.
+	Changed bool
 	// Secrecy is how much a message about the step must hide.
 	Secrecy tree.Secrecy
 }

@@ -251,9 +251,7 @@ type takenStep struct {
 }
 
 func (r *run) patchResource(at position, node *tree.Node) (*resource, []takenStep) {
-	// A caller who is told of each step must get strings that can be written.
-	flushEach := r.options.noShortCuts || r.options.AfterStep != nil
-	patched, steps := r.applyEntries(at, node, flushEach)
+	patched, steps := r.applyEntries(at, node, r.options.noShortCuts)
 	if patched.flush() != nil {
 		// A string stays open from entry to entry, so only writing it after each one
 		// tells which is to blame.
@@ -273,7 +271,7 @@ func (r *run) applyEntries(at position, node *tree.Node, flushEach bool) (*resou
 			report.failure = c.resource.flush()
 		}
 		if r.options.AfterStep != nil && report.failure == nil {
-			report.failure = r.options.AfterStep(Step{e.index, e.Source, before.Root, c.resource.Root, max(report.secrecy, c.resource.secrecy())})
+			report.failure = r.options.AfterStep(Step{e.index, e.Source, before.Root, c.resource.Root, report.changed, max(report.secrecy, c.resource.secrecy())})
 		}
 		if report.failure != nil {
 			*c.resource = before

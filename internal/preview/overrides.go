@@ -52,9 +52,19 @@ func Overrides(resource Versions, options Options) []Override {
 	return s.found
 }
 
+// MayOverride reports whether any of several entries may have an override, given
+// the versions of a resource before the first of them and after the last.
+func MayOverride(resource Versions) bool {
+	s := overrideSearch{stores: storesOf(resource.Old, resource.New), in: &version{}, ofSeveral: true}
+	s.node(location{}, resource)
+	return len(s.found) > 0
+}
+
 type overrideSearch struct {
-	mask   bool
-	stores []selector.Store
+	// ofSeveral means that the versions are patched by several entries.
+	ofSeveral bool
+	mask      bool
+	stores    []selector.Store
 	// in is the innermost open document.
 	in    *version
 	found []Override
@@ -110,7 +120,7 @@ func (s *overrideSearch) list(at location, v Versions) {
 		item := Versions{valueAt(v.Old, i), oldPatched[i], valueAt(v.New, j), newPatched[j]}
 		// An entry that goes by index now changes an item that has moved into the place of its own.
 		hasMoved := i >= 0 && j >= 0 && i != j && j < v.Old.Len()
-		if hasMoved && tree.Equal(item.Old, item.OldPatched) && !tree.Equal(item.New, item.NewPatched) {
+		if hasMoved && (s.ofSeveral || tree.Equal(item.Old, item.OldPatched)) && !tree.Equal(item.New, item.NewPatched) {
 			if own := valueAt(v.Old, j); !tree.Equal(own, oldPatched[j]) {
 				s.report(at.below(strconv.Itoa(j)), Versions{own, oldPatched[j], item.New, item.NewPatched})
 				continue

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/pairing"
@@ -31,6 +30,10 @@ func Review(e *engine.Engine, before, after *pairing.Side, options preview.Optio
 	if err != nil {
 		return nil, err
 	}
+	overrides := map[string][]string{}
+	for _, steps := range pairSteps(old, now) {
+		findOverrides(overrides, steps, options)
+	}
 	var misfits, overridden, needless []string
 	for _, source := range now.sources {
 		switch {
@@ -39,7 +42,7 @@ func Review(e *engine.Engine, before, after *pairing.Side, options preview.Optio
 		case old.changes(source) && !now.changes(source):
 			needless = append(needless, problem.Printable(source)+"\n  the entry changes the old render, and nothing in the new one")
 		default:
-			overridden = append(overridden, overrides(old, now, source, options)...)
+			overridden = append(overridden, overrides[source]...)
 		}
 	}
 	sections := slices.Concat(
@@ -123,38 +126,61 @@ func try(e *engine.Engine, side *pairing.Side) (*trial, error) {
 // changes reports whether an entry has changed any resource.
 func (t *trial) changes(source string) bool {
 	for _, step := range t.steps[source] {
-		if !tree.Equal(step.Before, step.After) {
+		if step.Changed {
 			return true
 		}
 	}
 	return false
 }
 
-// overrides words what upstream has changed under one entry.
-func overrides(old, now *trial, source string, options preview.Options) []string {
-	// A resource that has moved to another API group is found without the group.
-	moved := map[target]engine.Step{}
-	for key, step := range old.steps[source] {
-		if _, stays := now.steps[source][key]; !stays {
-			key.group = ""
-			moved[key] = step
+// stepPair is one entry on one resource, in both renders.
+type stepPair struct{ old, now engine.Step }
+
+// pairSteps returns the steps that both trials have taken, for each resource in the order of the entries.
+func pairSteps(old, now *trial) [][]stepPair {
+	byResource := map[target][]stepPair{}
+	for _, source := range now.sources {
+		// A resource that has moved to another API group is found without the group.
+		moved := map[target]engine.Step{}
+		for key, step := range old.steps[source] {
+			if _, stays := now.steps[source][key]; !stays {
+				key.group = ""
+				moved[key] = step
+			}
+		}
+		for _, key := range slices.SortedFunc(maps.Keys(now.steps[source]), target.compare) {
+			withoutGroup, resource := key, key
+			withoutGroup.group = ""
+			resource.entry = 0
+			pair := stepPair{cmp.Or(old.steps[source][key], moved[withoutGroup]), now.steps[source][key]}
+			// To delete a resource is to override none of its values.
+			if pair.old.Before != nil && pair.now.After != nil {
+				byResource[resource] = append(byResource[resource], pair)
+			}
 		}
 	}
-	var findings []string
-	for _, key := range slices.SortedFunc(maps.Keys(now.steps[source]), target.compare) {
-		newStep := now.steps[source][key]
-		oldStep, found := old.steps[source][key]
-		if !found {
-			key.group = ""
-			oldStep, found = moved[key]
-		}
-		if !found || newStep.After == nil { // To delete a resource is to override none of its values.
-			continue
-		}
-		versions := preview.Versions{Old: oldStep.Before, OldPatched: oldStep.After, New: newStep.Before, NewPatched: newStep.After}
+	var all [][]stepPair
+	for _, resource := range slices.SortedFunc(maps.Keys(byResource), target.compare) {
+		all = append(all, byResource[resource])
+	}
+	return all
+}
+
+// findOverrides adds to findings, by the entry's source, what upstream has changed
+// under some steps on one resource. Each look parses the resource's documents, so
+// it first looks at many steps together, and halves them only if it sees something.
+func findOverrides(findings map[string][]string, steps []stepPair, options preview.Options) {
+	first, last := steps[0], steps[len(steps)-1]
+	versions := preview.Versions{Old: first.old.Before, OldPatched: last.old.After, New: first.now.Before, NewPatched: last.now.After}
+	const few = 4
+	switch {
+	case len(steps) == 1:
+		source := first.now.Source
 		for _, o := range preview.Overrides(versions, options) {
-			findings = append(findings, fmt.Sprintf("%s: %s\n  old:   %s\n  new:   %s\n  entry: %s", problem.Printable(source), o.Place, o.Old, o.New, o.Patched))
+			findings[source] = append(findings[source], fmt.Sprintf("%s: %s\n  old:   %s\n  new:   %s\n  entry: %s", problem.Printable(source), o.Place, o.Old, o.New, o.Patched))
 		}
+	case len(steps) <= few || preview.MayOverride(versions):
+		findOverrides(findings, steps[:len(steps)/2], options)
+		findOverrides(findings, steps[len(steps)/2:], options)
 	}
-	return findings
 }

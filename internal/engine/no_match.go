@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/problem"
+)
+
+// mostSuggestedFrom bounds the documents that are parsed only to suggest a name.
+// Without it, a typo in a large input would take many times as long as the run.
+const mostSuggestedFrom = 1000
+
+// noMatch says that a target selects nothing, and what in the input comes closest.
+func (o *others) noMatch(matcher *kube.Matcher) *problem.Error {
+	isSample := len(o.run.inputs) > mostSuggestedFrom
+	if o.all == nil || isSample {
+		likeliest := o.likeliest(matcher)
+		resources, _ := o.identities(func(i int) bool { return likeliest[i] }) // What no entry can match need not parse.
+		o.all = nil
+		for _, r := range slices.Concat(resources...) {
+			o.all = append(o.all, &r.Candidate)
+		}
+	}
+	if at := slices.IndexFunc(o.all, matcher.Matches); at >= 0 {
+		return problem.New("no resource matches the target %s", matcher.Target).WithClass(problem.NoTarget).
+			Hint("%s did, until an earlier entry changed or deleted it", o.all[at].ID)
+	}
+	if isSample {
+		return matcher.NoMatch(o.all).Hint("that is among the %d likeliest of %d documents", mostSuggestedFrom, len(o.run.inputs))
+	}
+	return matcher.NoMatch(o.all)
+}
+
+// likeliest marks the inputs whose text holds most of a target's kind and name.
+// A typo leaves one half of the name as it was.
+func (o *others) likeliest(matcher *kube.Matcher) []bool {
+	name := cmp.Or(matcher.Needs(), matcher.Name)
+	parts := []string{name, name[:len(name)/2], name[len(name)/2:], matcher.Kind}
+	inputs := o.run.inputs
+	scores, order := make([]int, len(inputs)), make([]int, len(inputs))
+	parallel(len(inputs), func(i int) {
+		order[i] = i
+		for _, part := range parts {
+			if inputs[i].holds(part) {
+				scores[i]++
+			}
+		}
+	})
+	slices.SortStableFunc(order, func(a, b int) int { return scores[b] - scores[a] })
+	likeliest := make([]bool, len(inputs))
+	for _, i := range order[:min(len(order), mostSuggestedFrom)] {
+		likeliest[i] = true
+	}
+	return likeliest
+}
+
+// holds reports whether a text stands in an input's source, or in the identity of one that came parsed.
+func (in input) holds(part string) bool {
+	texts := in.Texts
+	if in.isParsed() {
+		var names []string
+		for _, node := range in.resources {
+			id, _ := kube.Identify(node)
+			names = append(names, id.String())
+		}
+		texts = slices.Values(names)
+	}
+	for text := range texts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
