@@ -114,6 +114,9 @@ func (p *prefilter) needs(in input) (reach, bool) {
 	}
 	needs, passes := p.always, p.passesAll
 	for text := range in.Texts {
+		if p.rulesOut(text) {
+			continue
+		}
 		for pos := 0; !passes || !needs.covers(p.most); {
 			var more reach
 			if more, pos = p.nextWord(text, pos); pos < 0 {
@@ -127,6 +130,21 @@ func (p *prefilter) needs(in input) (reach, bool) {
 		}
 	}
 	return needs, passes
+}
+
+// rulesOut reports that a text has none of the words and no escape. To search
+// for each of a few words is several times as fast as to look up every word of the text.
+func (p *prefilter) rulesOut(text string) bool {
+	const few = 4
+	if len(p.words) > few {
+		return false
+	}
+	for word := range p.words {
+		if strings.Contains(text, word) {
+			return false
+		}
+	}
+	return len(p.words) == 0 || !strings.Contains(text, `\`)
 }
 
 // nextWord returns what the next word in text needs, and where it ends, or -1.
