@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strconv"
@@ -25,14 +26,15 @@ func (l *items) isReordered() bool {
 	return !slices.IsSorted(slices.DeleteFunc(slices.Clone(l.source), func(i int) bool { return i < 0 }))
 }
 
-// isNamedBlock reports whether a name that may repeat holds one block with a label.
-// It is then treated as an item, so that the entry still fits when upstream adds another.
+// isNamedBlock reports whether a name that may repeat holds one block with a label, or
+// one element with a name. It is then treated as an item, so that the entry still
+// fits when upstream adds another, and fails when upstream renames it.
 func isNamedBlock(old, want *tree.Node) bool {
 	label := func(block *tree.Node) string {
 		if !block.Repeatable() {
 			return ""
 		}
-		return block.Get("@").Text() + block.Get("Name").Text()
+		return cmp.Or(block.Get("@").Text(), block.Get("Name").Text(), block.Get("@name").Text(), block.Get("@id").Text())
 	}
 	return label(old) != "" && (want == nil || label(old) == label(want)) || old == nil && label(want) != ""
 }
