@@ -159,7 +159,7 @@ func (c exactCase) apply(t *testing.T, format embedded.Format) (string, error) {
 	if ops, notOps := patch.ParseOperations(changes.Root()); notOps == nil {
 		want, err = ops.Apply(doc.Root(), patch.OperationOptions{})
 	} else {
-		want, err = patch.Merge(doc.Root(), changes.Root())
+		want, err = patch.Options{}.Merge(doc.Root(), changes.Root())
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -5,10 +5,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Merge applies a JSON Merge Patch (RFC 7396). Doc may be nil.
-func Merge(doc, patch *tree.Node) (*tree.Node, error) { return Options{}.Merge(doc, patch) }
-
-// Merge applies a merge patch with these options. Of the directives it knows only $patch: add.
+// Merge applies a JSON Merge Patch (RFC 7396). Doc may be nil. Of the directives it knows only $patch: add.
 func (o Options) Merge(doc, patch *tree.Node) (*tree.Node, error) {
 	return o.merge(doc, patch, &position{})
 }

@@ -101,7 +101,7 @@ func TestMergeAgreesWithEvanphx(t *testing.T) {
 		if d.OneIn(2) || changes.Kind() != tree.Mapping {
 			changes = randomMapping(d, true)
 		}
-		got, err := patch.Merge(doc, changes)
+		got, err := patch.Options{}.Merge(doc, changes)
 		want, theirErr := jsonpatch.MergePatch([]byte(treetest.JSON(doc)), []byte(treetest.JSON(changes)))
 		if err != nil || theirErr != nil || !tree.Equal(got, fromJSON(t, string(want))) {
 			t.Fatalf("seed %d: %s on %s\n got %s, %v\nwant %s, %v", seed, treetest.JSON(changes), treetest.JSON(doc), treetest.JSON(got), err, want, theirErr)
