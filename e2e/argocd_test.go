@@ -151,6 +151,16 @@ func TestArgoCDWithAPlainFolder(t *testing.T) {
 	equal(t, generated(s, text("patches", setA), array("configs", "inlay.yaml"), text("recurse", "true")), want)
 }
 
+func TestArgoCDWarnsOfAConfigThatIsNotNamed(t *testing.T) {
+	s := newShell(t)
+	s.write("a.yaml", configMap("top", "old"))
+	s.write("inlay.yaml", pluginConfig+"patches: [{target: {kind: ConfigMap}, set: {data.b: new}}]\n")
+
+	r := generate(s, text("patches", setA))
+	equal(t, r.stdout, configMap("top", "patched"))
+	equal(t, r.stderr, "warning: inlay.yaml\n  this Inlay config is not applied\n  only the files that the parameter configs names are\n")
+}
+
 func TestArgoCDParametersAreData(t *testing.T) {
 	const odd = "$(cat >ran) `cat >ran`; cat >ran # '\"\nkind: Secret"
 	const patches = "[{target: {kind: ConfigMap}, template: true, set: {data.a: '{{ .A }}', data.b: '{{ .b.c }}', data.c: '{{ .C }}'}}]"

@@ -34,7 +34,14 @@ func (a *Application) Generate(to io.Writer, e *engine.Engine) error {
 	for _, output := range outcome.Files {
 		for i, part := range output.Parts {
 			part.Text = output.Texts[i]
-			if output.Texts[i], err = forStream(part); err != nil {
+			doc, err := part.Open()
+			if err != nil {
+				return err
+			}
+			if id, _ := kube.Identify(doc.Root()); id.IsTooling() && id.Kind == kube.ConfigKind {
+				outcome.Warnings = append(outcome.Warnings, unusedConfig(part))
+			}
+			if output.Texts[i], err = forStream(doc); err != nil {
 				return err
 			}
 		}
@@ -118,24 +125,25 @@ func noKind(part manifest.Part) error {
 	return failure.In(part.File)
 }
 
+func unusedConfig(part manifest.Part) *problem.Error {
+	return problem.New("this Inlay config is not applied").
+		Hint("only the files that the parameter configs names are").In(part.File)
+}
+
 // forStream returns a patched document as Argo CD must get it. Only two sorts are
 // left out: blank ones, and the configs of tools, which no cluster would take.
-func forStream(part manifest.Part) (string, error) {
-	doc, err := part.Open()
-	if err != nil {
-		return "", err
-	}
+func forStream(doc *manifest.Document) (string, error) {
 	if id, _ := kube.Identify(doc.Root()); isBlank(doc) || id.IsTooling() {
 		return "", nil
 	}
-	text := strings.TrimSpace(part.Text)
+	text := strings.TrimSpace(doc.Text)
 	if !strings.HasPrefix(text, "{") {
-		return part.Text, nil
+		return doc.Text, nil
 	}
 	// Argo CD would read a stream that starts with a brace as JSON to its end. After
 	// a marker it reads YAML, which lacks two of JSON's escapes and folds some characters.
 	if json.Valid([]byte(text)) && regexp.MustCompile(`\\/|\\u[dD][89abAB]|[^\t\n\r -~]`).MatchString(text) {
-		text, err = embedded.Render(doc.Root(), embedded.YAML)
+		text, err := embedded.Render(doc.Root(), embedded.YAML)
 		return "---\n" + text, err
 	}
 	return "---\n" + text + "\n", nil
