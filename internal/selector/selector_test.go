@@ -96,6 +96,9 @@ func meaning(s Selector) []step {
 	for i := range s.steps {
 		_, isIndex := index(s.steps[i].text)
 		s.steps[i].quoted = s.steps[i].quoted && isIndex
+		if f := s.steps[i].filter; f != nil {
+			f.field = meaning(Selector{f.field})
+		}
 	}
 	return s.steps
 }
