@@ -108,6 +108,8 @@ type index struct {
 	// seen holds the chunk at each position whose texts were last added.
 	seen      []*chunk
 	positions map[string][]int32
+	// updatedFor is the version that was searched last. It spares the next search a pass over all chunks.
+	updatedFor *wide
 }
 
 // candidates returns the positions of the chunks that may hold a child with the text.
@@ -132,7 +134,10 @@ func (w *wide) candidates(by Index, text string) []int32 {
 		}
 		return all
 	}
-	x.update(w.chunks, by)
+	if x.updatedFor != w {
+		x.update(w.chunks, by)
+		x.updatedFor = w
+	}
 	return slices.DeleteFunc(slices.Clone(x.positions[text]), func(position int32) bool { return int(position) >= len(w.chunks) })
 }
 
