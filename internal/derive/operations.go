@@ -6,6 +6,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/patch"
+	"github.com/inlay-krm/inlay/internal/sequence"
 )
 
 // operations returns a JSON 6902 patch, in which every value is data. It goes by
@@ -102,28 +103,9 @@ func (o *operationList) list(c *change, pointer string) {
 
 // staying returns the indexes of the most old items that can keep their order.
 func (l *items) staying() map[int]bool {
-	// ends has the last item of the best run of each length, and before the item before each.
-	var ends []int
-	before := map[int]int{}
-	for _, i := range l.source {
-		if i < 0 {
-			continue
-		}
-		length, _ := slices.BinarySearch(ends, i)
-		before[i] = -1
-		if length > 0 {
-			before[i] = ends[length-1]
-		}
-		if length == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[length] = i
-	}
 	stays := map[int]bool{}
-	if len(ends) > 0 {
-		for i := ends[len(ends)-1]; i >= 0; i = before[i] {
-			stays[i] = true
-		}
+	for _, j := range sequence.Rising(l.source) {
+		stays[l.source[j]] = true
 	}
 	return stays
 }

@@ -206,8 +206,6 @@ func (a *aligner) inOrder() {
 // pairs leaves in place as many items as keep their order. The others move.
 func (a *aligner) pairs() []Pair {
 	pairs := make([]Pair, len(a.from))
-	before := make([]int, len(a.from))
-	ends := make([]int, 0, len(a.from)) // ends[k] is the item that ends the best rising run of k+1
 	for i, old := range a.from {
 		pairs[i] = Pair{-1, a.want.Child(i)}
 		if old < 0 {
@@ -218,20 +216,9 @@ func (a *aligner) pairs() []Pair {
 		} else {
 			pairs[i].Child = was.With(pairs[i].Child.Value)
 		}
-		k, _ := slices.BinarySearchFunc(ends, old, func(end, old int) int { return a.from[end] - old })
-		before[i] = -1
-		if k > 0 {
-			before[i] = ends[k-1]
-		}
-		if k == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[k] = i
 	}
-	if len(ends) > 0 {
-		for i := ends[len(ends)-1]; i >= 0; i = before[i] {
-			pairs[i].Old = a.from[i]
-		}
+	for _, i := range sequence.Rising(a.from) {
+		pairs[i].Old = a.from[i]
 	}
 	return pairs
 }
