@@ -7,9 +7,9 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/derive"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/pairing"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
@@ -71,7 +71,7 @@ func (f *deriveFlags) run(cmd *cobra.Command, upstreamPath, forkPath string) (*d
 	case given("target"):
 		return f.fromFile(cmd, upstreamPath, forkPath)
 	}
-	upstream, fork, err := pairing.Read(upstreamPath, forkPath, cmd.InOrStdin())
+	upstream, fork, err := delta.Read(upstreamPath, forkPath, cmd.InOrStdin())
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (f *deriveFlags) fromFile(cmd *cobra.Command, upstreamPath, forkPath string
 	if info, err := os.Stat(forkPath); err == nil && info.IsDir() {
 		return nil, cmdutil.Usagef("with --target and --into, FORK is one file, and %s is a folder", forkPath)
 	}
-	upstream, err := pairing.ReadSide(upstreamPath, cmd.InOrStdin())
+	upstream, err := delta.ReadSide(upstreamPath, cmd.InOrStdin())
 	if err != nil {
 		return nil, err
 	}

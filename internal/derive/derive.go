@@ -16,10 +16,10 @@ import (
 	"sync/atomic"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/pairing"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -41,14 +41,14 @@ type Result struct {
 }
 
 // FromResources derives the config for a fork that is a set of resources.
-func FromResources(upstream, fork *pairing.Side, options Options) (*Result, error) {
+func FromResources(upstream, fork *delta.Side, options Options) (*Result, error) {
 	if len(upstream.Resources) == 0 {
 		return nil, noResources(upstream)
 	}
 	if len(fork.Resources) == 0 {
 		return nil, noResources(fork).Hint("if it is the file that a ConfigMap or Secret holds, give --target and --into")
 	}
-	pairs, err := pairing.Match(upstream, fork)
+	pairs, err := delta.Resources(upstream, fork)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func FromResources(upstream, fork *pairing.Side, options Options) (*Result, erro
 	return derive(upstream, jobs, warnings)
 }
 
-func noResources(side *pairing.Side) *problem.Error {
+func noResources(side *delta.Side) *problem.Error {
 	if len(side.Files) == 1 {
 		return problem.New("there is no Kubernetes resource in it").In(side.Files[0].Name)
 	}
@@ -86,7 +86,7 @@ func noResources(side *pairing.Side) *problem.Error {
 }
 
 // strayDocuments warns of what the fork has besides resources, unless upstream has it too.
-func strayDocuments(upstream, fork *pairing.Side) problem.List {
+func strayDocuments(upstream, fork *delta.Side) problem.List {
 	known := map[string]bool{}
 	for _, part := range upstream.Others {
 		known[body(part.Text)] = true
@@ -108,7 +108,7 @@ func body(text string) string {
 // mostErrors limits the errors of a run, since a wrong file can have thousands.
 const mostErrors = 10
 
-func derive(upstream *pairing.Side, jobs []*job, warnings problem.List) (*Result, error) {
+func derive(upstream *delta.Side, jobs []*job, warnings problem.List) (*Result, error) {
 	runAll(jobs)
 	var entries strings.Builder
 	var failures problem.List

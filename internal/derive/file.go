@@ -5,15 +5,15 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/pairing"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 // FromFile derives the config for a fork of one string: the one that into selects in the target.
-func FromFile(upstream *pairing.Side, target kube.Target, into selector.Selector, fork manifest.File, options Options) (*Result, error) {
+func FromFile(upstream *delta.Side, target kube.Target, into selector.Selector, fork manifest.File, options Options) (*Result, error) {
 	r, err := find(upstream, target)
 	if err != nil {
 		return nil, err
@@ -34,12 +34,12 @@ func FromFile(upstream *pairing.Side, target kube.Target, into selector.Selector
 }
 
 // find returns the one resource that a target fits, with or without a generator's hash.
-func find(upstream *pairing.Side, target kube.Target) (*pairing.Resource, error) {
+func find(upstream *delta.Side, target kube.Target) (*delta.Resource, error) {
 	matcher, err := kube.Compile(target)
 	if err != nil {
 		return nil, problem.About(err, problem.Resource{}, tree.Public)
 	}
-	var found []*pairing.Resource
+	var found []*delta.Resource
 	var ofKind []string
 	for _, r := range upstream.Resources {
 		unhashed := r.ID

@@ -12,10 +12,10 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
-	"github.com/inlay-krm/inlay/internal/pairing"
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
@@ -128,9 +128,9 @@ func checkRoundTrip(t *testing.T, upstream, fork string, options Options) (confi
 	return result.Config
 }
 
-func sideOf(t *testing.T, name, text string) *pairing.Side {
+func sideOf(t *testing.T, name, text string) *delta.Side {
 	t.Helper()
-	side, err := pairing.NewSide([]manifest.File{{Name: name, Text: text}})
+	side, err := delta.NewSide([]manifest.File{{Name: name, Text: text}})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}

@@ -6,16 +6,16 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
-	"github.com/inlay-krm/inlay/internal/pairing"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // job derives the entries for one resource.
 type job struct {
 	planner
-	upstream *pairing.Resource
+	upstream *delta.Resource
 	// target is in YAML's flow style.
 	target string
 	// fork returns the fork's version, and forkText is its document, if it has one of its own.
@@ -120,7 +120,7 @@ func (j *job) wanted(old *tree.Node) (*tree.Node, error) {
 
 func (j *job) withUpstreamNames(node *tree.Node) *tree.Node {
 	// A name without a hash is an ordinary word, which may as well mean something else.
-	if name, ok := j.renamed[node.Text()]; ok && pairing.WithoutHash(kube.ID{Kind: "ConfigMap", Name: node.Text()}) != node.Text() {
+	if name, ok := j.renamed[node.Text()]; ok && delta.WithoutHash(kube.ID{Kind: "ConfigMap", Name: node.Text()}) != node.Text() {
 		return tree.NewString(name)
 	}
 	values := map[int]*tree.Node{}

@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/inlay-krm/inlay/internal/pairing"
+	"github.com/inlay-krm/inlay/internal/delta"
 )
 
 // namesakes holds upstream's resources by their kind and name.
-type namesakes map[[2]string][]*pairing.Resource
+type namesakes map[[2]string][]*delta.Resource
 
-func namesakesIn(upstream *pairing.Side) namesakes {
+func namesakesIn(upstream *delta.Side) namesakes {
 	all := namesakes{}
 	for _, r := range upstream.Resources {
 		id := [2]string{r.ID.Kind, r.Name}
@@ -24,23 +24,23 @@ func namesakesIn(upstream *pairing.Side) namesakes {
 
 // target spells the shortest target that fits only this resource. A name with a
 // generator's hash also fits without it, as kustomize hands it to a transformer.
-func (n namesakes) target(r *pairing.Resource) string {
-	namespace := func(r *pairing.Resource) string { return cmp.Or(r.ID.Namespace, "default") }
-	group := func(r *pairing.Resource) string {
+func (n namesakes) target(r *delta.Resource) string {
+	namespace := func(r *delta.Resource) string { return cmp.Or(r.ID.Namespace, "default") }
+	group := func(r *delta.Resource) string {
 		name, _ := r.ID.GroupVersion()
 		return name
 	}
 	others := n[[2]string{r.ID.Kind, r.Name}]
 	var fields []string
-	if slices.ContainsFunc(others, func(other *pairing.Resource) bool { return other != r && namespace(other) == namespace(r) }) {
+	if slices.ContainsFunc(others, func(other *delta.Resource) bool { return other != r && namespace(other) == namespace(r) }) {
 		fields = append(fields, "group: "+inFlow(literally(group(r))))
 	}
 	name := literally(r.Name)
 	if r.Name != r.ID.Name {
-		name += "(" + pairing.HashPattern + ")?"
+		name += "(" + delta.HashPattern + ")?"
 	}
 	fields = append(fields, "kind: "+inFlow(literally(r.ID.Kind)), "name: "+inFlow(name))
-	if slices.ContainsFunc(others, func(other *pairing.Resource) bool { return namespace(other) != namespace(r) }) {
+	if slices.ContainsFunc(others, func(other *delta.Resource) bool { return namespace(other) != namespace(r) }) {
 		fields = append(fields, "namespace: "+inFlow(literally(namespace(r))))
 	}
 	return "{" + strings.Join(fields, ", ") + "}"

@@ -1,4 +1,4 @@
-package pairing
+package delta
 
 import (
 	"fmt"
@@ -24,7 +24,7 @@ func sideOf(t *testing.T, name string, resources ...string) *Side {
 }
 
 func describe(before, after *Side) string {
-	pairs, err := Match(before, after)
+	pairs, err := Resources(before, after)
 	if err != nil {
 		return err.Error()
 	}
@@ -41,7 +41,7 @@ func describe(before, after *Side) string {
 	return strings.Join(lines, "\n")
 }
 
-func TestMatch(t *testing.T) {
+func TestResources(t *testing.T) {
 	for _, test := range []struct {
 		name          string
 		before, after []string
