@@ -80,24 +80,18 @@ func isCollection(root *tree.Node, documents int) bool {
 	return root.Depth() > 0
 }
 
-// FormatFor returns the format in which a text under that file name opens when
-// no format is given, or "" if [Open] must detect it. It differs from [FormatOf]
-// for a name such as fluent-bit.conf or config.hcl that holds YAML or JSON.
-func FormatFor(name, text string) Format {
-	s, _ := syntaxOf(FormatOf(name))
-	if !s.yields {
-		return s.format
+// suggestData adds a hint to the syntax error of a text that is YAML or JSON,
+// as a file named fluent-bit.conf or config.hcl may be.
+func suggestData(err error, text string, failed Format) error {
+	failure := problem.From(err)
+	if failure.Class != problem.Syntax || failed.Traits().AnyData {
+		return err
 	}
-	doc, err := Open(text, Options{})
-	if err != nil || doc.Documents() == 0 {
-		return s.format
+	source, format, unknown := detect(text, Options{})
+	if unknown != nil || source.Root().Kind() != tree.Mapping || isYAMLByChance(source.Root()) {
+		return err
 	}
-	if isYAMLByChance(doc.Root()) {
-		if _, err := s.read(text, Options{Name: name}); err == nil {
-			return s.format
-		}
-	}
-	return ""
+	return failure.Hint("it looks like %[1]s, for which give format: %[1]s", format)
 }
 
 // isYAMLByChance reports whether a mapping's keys are only what stands before
@@ -108,15 +102,18 @@ func isYAMLByChance(root *tree.Node) bool {
 			return false
 		}
 	}
-	return root.Len() > 0
+	return true
 }
+
+// FormatFor is FormatOf. It goes once its callers have moved.
+func FormatFor(name, _ string) Format { return FormatOf(name) }
 
 // Guess returns the format other than YAML and JSON that a text looks like and
 // opens in, or "". It is a suggestion for the user: no text opens by a guess.
 // The file's name may be empty.
 func Guess(name, text string) Format {
 	for _, format := range looks.Like(name, text) {
-		if s, known := syntaxOf(Format(format)); known {
+		if s := syntaxOf(Format(format)); s.read != nil {
 			if _, err := s.read(text, Options{Name: name}); err == nil {
 				return s.format
 			}

@@ -50,11 +50,13 @@ func Open(text string, options Options) (*Document, error) {
 	}
 	d := &Document{text: text, options: options, format: options.Format}
 	var err error
-	switch s, known := syntaxOf(d.format); {
+	switch s := syntaxOf(d.format); {
 	case d.format == "" || d.format == YAML:
 		d.source, d.format, err = detect(text, options)
-	case known:
-		d.source, err = s.read(text, options)
+	case s.read != nil:
+		if d.source, err = s.read(text, options); err != nil {
+			err = suggestData(err, text, d.format)
+		}
 	default:
 		err = problem.New("there is no format %q", d.format)
 	}
@@ -100,10 +102,7 @@ func (d *Document) Format() Format { return d.format }
 
 // HoldsOnlyText reports whether the format reads every scalar as a string, so
 // that a number written to it comes back as its spelling.
-func (d *Document) HoldsOnlyText() bool {
-	s, _ := syntaxOf(d.format)
-	return s.onlyText
-}
+func (d *Document) HoldsOnlyText() bool { return d.format.Traits().OnlyText }
 
 // Root returns the data. It is null for an empty document, and a list for
 // several YAML documents.
@@ -126,7 +125,7 @@ func (d *Document) Documents() int {
 // the root. It is an error if the format cannot hold want. The result is read
 // again and compared before it is returned.
 func (d *Document) Rewrite(want *tree.Node) (string, error) {
-	s, _ := syntaxOf(d.format)
+	s := syntaxOf(d.format)
 	readAgain := func(text string) (splice.Source, error) {
 		return s.read(text, Options{Name: d.options.Name, Manifest: d.options.Manifest || d.options.Patch})
 	}

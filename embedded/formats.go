@@ -36,38 +36,41 @@ type syntax struct {
 	// extensions are the endings of the file names that stand for the format.
 	extensions []string
 	// names are the whole file names that stand for it, in lower case.
-	names []string
-	// yields means that under such a name a YAML or JSON document still opens as one.
-	yields bool
-	// onlyText means that every scalar reads back as a string.
-	onlyText bool
-	read     func(text string, options Options) (splice.Source, error)
+	names  []string
+	traits Traits
+	read   func(text string, options Options) (splice.Source, error)
 }
 
 // syntaxes is the one place that lists the formats. The config, its schema, the
 // commands and the messages all take them from here.
 var syntaxes = []syntax{
-	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML},
-	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON},
-	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read)},
-	{format: INI, extensions: []string{".ini", ".cnf"}, onlyText: true, read: readINI},
-	{format: Properties, extensions: []string{".properties"}, onlyText: true, read: inDialect(flat.Read, flat.Dialect(flat.Properties{}))},
-	{format: Env, extensions: []string{".env"}, onlyText: true, read: inDialect(flat.Read, flat.Dialect(flat.Env{}))},
-	directives("nginx", directive.Nginx, "nginx.conf"),
-	directives("corefile", directive.Corefile, "corefile"),
-	directives("haproxy", directive.HAProxy, "haproxy.cfg"),
-	directives("fluentbit", directive.FluentBit, "fluent-bit.conf"),
-	directives("fluentd", directive.Fluentd, "fluent.conf", "fluentd.conf"),
-	directives("apache", directive.Apache, "httpd.conf"),
-	directives("conf", directive.Conf, "redis.conf", "sentinel.conf"),
-	directives("postgresql", directive.PostgreSQL, "postgresql.conf"),
-	{format: "xml", extensions: []string{".xml"}, yields: true, onlyText: true, read: plain(xml.Read)},
-	{format: "hcl", extensions: []string{".hcl", ".alloy"}, yields: true, read: readHCL},
-	{format: Text, onlyText: true, read: readText},
+	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML, traits: Traits{AnyData: true, TypedWords: true}},
+	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true}},
+	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read), traits: Traits{TypedNumbers: true}},
+	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI, traits: Traits{OnlyText: true}},
+	{
+		format: Properties, extensions: []string{".properties"}, read: inDialect(flat.Read, flat.Dialect(flat.Properties{})),
+		traits: Traits{OnlyText: true, WordKeys: true, AnyLines: true},
+	},
+	{format: Env, extensions: []string{".env"}, read: inDialect(flat.Read, flat.Dialect(flat.Env{})), traits: Traits{OnlyText: true}},
+	directives("nginx", directive.Nginx, Traits{}, "nginx.conf"),
+	directives("corefile", directive.Corefile, Traits{AddressKeys: true}, "corefile"),
+	directives("haproxy", directive.HAProxy, Traits{}, "haproxy.cfg"),
+	directives("fluentbit", directive.FluentBit, Traits{}, "fluent-bit.conf"),
+	directives("fluentd", directive.Fluentd, Traits{}, "fluent.conf", "fluentd.conf"),
+	directives("apache", directive.Apache, Traits{}, "httpd.conf"),
+	directives("conf", directive.Conf, Traits{AnyLines: true}, "redis.conf", "sentinel.conf"),
+	directives("postgresql", directive.PostgreSQL, Traits{}, "postgresql.conf"),
+	{format: "xml", extensions: []string{".xml"}, read: plain(xml.Read), traits: Traits{OnlyText: true}},
+	{format: "hcl", extensions: []string{".hcl", ".alloy"}, read: readHCL, traits: Traits{Expressions: true}},
+	{format: Text, read: readText, traits: Traits{OnlyText: true, Pieces: true}},
 }
 
-func directives(format Format, dialect *directive.Dialect, names ...string) syntax {
-	return syntax{format: format, names: names, yields: true, onlyText: true, read: inDialect(directive.Read, dialect)}
+// directives returns the row of a dialect, with the traits that all dialects share.
+func directives(format Format, dialect *directive.Dialect, traits Traits, names ...string) syntax {
+	traits.OnlyText = true
+	traits.WordKeys = true
+	return syntax{format: format, names: names, traits: traits, read: inDialect(directive.Read, dialect)}
 }
 
 func plain[S splice.Source](read func(string) (S, error)) func(string, Options) (splice.Source, error) {
@@ -100,12 +103,13 @@ func readHCL(text string, options Options) (splice.Source, error) {
 
 func readText(text string, _ Options) (splice.Source, error) { return lines.Read(text), nil }
 
-func syntaxOf(format Format) (syntax, bool) {
+// syntaxOf returns the row of a format, which is empty if there is no such format.
+func syntaxOf(format Format) syntax {
 	i := slices.IndexFunc(syntaxes, func(s syntax) bool { return s.format == format })
 	if i < 0 {
-		return syntax{}, false
+		return syntax{}
 	}
-	return syntaxes[i], true
+	return syntaxes[i]
 }
 
 // Formats returns all formats.

@@ -1,7 +1,8 @@
 package selector
 
 import (
-	"github.com/inlay-krm/inlay/embedded"
+	"slices"
+
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -49,14 +50,10 @@ func force(node, since *tree.Node) {
 // value that an entry has set has no spelling before it is written.
 func (c *Cache) Reread() {
 	for node, o := range c.opened {
-		if node.IsDeferred() && !isYAMLOrJSON(o.doc) {
+		if node.IsDeferred() && !o.doc.Format().Traits().AnyData {
 			c.drop(node)
 		}
 	}
-}
-
-func isYAMLOrJSON(doc *embedded.Document) bool {
-	return doc.Format() == embedded.YAML || doc.Format() == embedded.JSON
 }
 
 // Documents returns the data of the strings that are open.
@@ -97,17 +94,14 @@ func (c *Cache) close(inner *Place) *tree.Node {
 		return outer.node
 	}
 	// The function must not hold on to a place, which would keep every older tree alive.
-	steps, key := outer.trail(), outer.key
+	steps := outer.trail()
 	node := tree.Defer(func() string {
 		text, err := o.doc.Rewrite(o.root)
-		if err == nil && o.reading.Format == embedded.Text {
-			err = TextEdit{What: "the edit", Format: embedded.Text}.Check(key, o.text, text)
-		}
 		if err != nil && c.err == nil {
 			c.err = problem.From(err).Under(steps.text())
 		}
-		if o.reading.Base64 {
-			return o.encoded.Encode(text)
+		for _, layer := range slices.Backward(o.layers) {
+			text = layer.Encode(text)
 		}
 		return text
 	}).WithSecrecy(max(outer.node.Secrecy(), o.root.SecrecyWithin()))
@@ -124,7 +118,7 @@ func (c *Cache) close(inner *Place) *tree.Node {
 // told without parsing, and else nil. Before is the tree that was edited.
 func (o *opened) readBack(before *tree.Node) *tree.Node {
 	switch {
-	case !isYAMLOrJSON(o.doc):
+	case !o.doc.Format().Traits().AnyData:
 		return withMarksOf(before, o.root)
 	case o.doc.Documents() == 1:
 		return o.root

@@ -20,11 +20,11 @@ type opened struct {
 	// reading has the format that was given or that the key names, and else none.
 	reading Reading
 	// byKey is the format that the key names.
-	byKey   embedded.Format
-	encoded embedded.Encoded
-	text    string
-	doc     *embedded.Document
-	root    *tree.Node
+	byKey embedded.Format
+	// layers are the encodings around the document's text, the outermost first.
+	layers []embedded.Encoded
+	doc    *embedded.Document
+	root   *tree.Node
 }
 
 // serves reports whether opening the string again with a reading would give the same.
@@ -83,18 +83,28 @@ func open(key string, node *tree.Node, reading Reading) (*opened, error) {
 	if node.Kind() == tree.String {
 		text = node.Text()
 	}
-	var err error
-	if reading.Base64 {
-		if o.encoded, err = decode(key, text); err != nil {
+	// To say encoding: base64 of a data URL is needless, and does no harm.
+	if reading.Base64 && !embedded.IsDataURL(text) {
+		layer, err := decode(key, text)
+		if err != nil {
 			return nil, err
 		}
-		text = o.encoded.Text()
+		o.layers = append(o.layers, layer)
+		text = layer.Text()
+	}
+	if embedded.IsDataURL(text) {
+		layer, err := embedded.DecodeURL(text)
+		if err != nil {
+			return nil, err
+		}
+		o.layers = append(o.layers, layer)
+		text = layer.Text()
 	}
 	if len(text) > problem.MaxString {
 		return nil, problem.TooLarge("the string")
 	}
-	o.text = text
-	o.byKey = embedded.FormatFor(key, text)
+	var err error
+	o.byKey = embedded.FormatOf(key)
 	o.reading.Format = cmp.Or(reading.Format, o.byKey)
 	if o.doc, err = embedded.Open(text, embedded.Options{Format: o.reading.Format, Name: key}); err != nil {
 		return nil, err

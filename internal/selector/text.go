@@ -23,12 +23,8 @@ type TextEdit struct {
 
 // Check returns an error if the edit of the string under a key breaks a document that parsed before.
 func (e TextEdit) Check(key, before, after string) error {
-	named := embedded.FormatFor(key, before)
-	format := cmp.Or(e.Format, named)
-	if e.Format == embedded.Text && isAlwaysChecked(named) {
-		format = named
-	}
-	if format == embedded.Text || format == "" && !strings.ContainsAny(before, ":{[-") {
+	format := cmp.Or(e.Format, embedded.FormatOf(key))
+	if format.Traits().Pieces || format == "" && !strings.ContainsAny(before, ":{[-") {
 		return nil
 	}
 	doc, err := embedded.Open(before, embedded.Options{Format: format, Name: key})
@@ -36,7 +32,7 @@ func (e TextEdit) Check(key, before, after string) error {
 		return nil
 	}
 	edited, err := embedded.Open(after, embedded.Options{Format: doc.Format(), Name: key})
-	if err == nil && e.Thorough && isYAMLOrJSON(doc) {
+	if err == nil && e.Thorough && doc.Format().Traits().AnyData {
 		return e.checkInside(doc.Root(), edited.Root())
 	}
 	if err == nil {
@@ -44,9 +40,6 @@ func (e TextEdit) Check(key, before, after string) error {
 	}
 	failure := *problem.From(err)
 	failure.Cause = problem.Textf("%s breaks the document, which is then %s", problem.Fixed(e.What), failure.Cause)
-	if isAlwaysChecked(named) {
-		return &failure
-	}
 	return failure.Hint("if the string is only text, give format: text")
 }
 
@@ -77,18 +70,11 @@ func (e TextEdit) checkFiles(before, after *tree.Node) error {
 	return nil
 }
 
-// isAlwaysChecked reports whether a file in the format that its key names must
-// parse even after an edit with format: text. For the data formats, that is the
-// way to turn a file into a template for another tool.
-func isAlwaysChecked(named embedded.Format) bool {
-	return !slices.Contains([]embedded.Format{"", embedded.YAML, embedded.JSON, embedded.TOML, embedded.INI, embedded.Properties, embedded.Env}, named)
-}
-
 // looksMeant reports whether a text whose format was detected is a document. A
 // query such as {job="api"} is a YAML mapping only by chance, of keys without values.
 func looksMeant(doc *embedded.Document, text string) bool {
 	root := doc.Root()
-	if doc.Format() == embedded.YAML && root.Kind() == tree.Mapping && strings.HasPrefix(strings.TrimSpace(text), "{") {
+	if doc.Format().Traits().TypedWords && root.Kind() == tree.Mapping && strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return slices.ContainsFunc(root.Children(), func(c tree.Child) bool { return c.Value.Text() != "" || c.Value.Len() > 0 })
 	}
 	return doc.Documents() > 0

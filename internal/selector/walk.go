@@ -232,7 +232,7 @@ func (w *walk) isLast(p *Place, i int, last Reading) bool {
 		return true
 	}
 	probe := walk{Options: w.Options, steps: w.steps, probing: true}
-	if format := inner.Document().Format(); format != embedded.YAML && format != embedded.JSON {
+	if !inner.Document().Format().Traits().AnyData {
 		probe.Create = CreateNothing
 	}
 	if probe.from(inner, i, last) != nil || probe.opens {

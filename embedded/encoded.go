@@ -11,11 +11,13 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Encoded is a base64 string that has been decoded, and decompressed if it
+// Encoded is base64 or a data URL that has been decoded, and decompressed if it
 // held gzip. Its zero value encodes as plain base64 on one line.
 type Encoded struct {
 	raw, text string
 	gzip      *gzip.Header
+	// url is nil for plain base64.
+	url *dataURL
 }
 
 // Decode reads base64, wrapped or not. The decoded text may have 16 MiB.
@@ -24,7 +26,11 @@ func Decode(raw string) (Encoded, error) {
 	if err != nil {
 		return Encoded{}, problem.New("the value is not valid base64").WithClass(problem.Syntax)
 	}
-	e := Encoded{raw: raw}
+	return Encoded{raw: raw}.holding(data)
+}
+
+// holding returns e with the decoded bytes as its text.
+func (e Encoded) holding(data []byte) (Encoded, error) {
 	if bytes.HasPrefix(data, []byte{0x1F, 0x8B, 0x08}) {
 		unzip, err := gzip.NewReader(bytes.NewReader(data))
 		if err == nil {
@@ -50,7 +56,8 @@ func (e Encoded) Text() string { return e.text }
 func (e Encoded) Gzip() bool { return e.gzip != nil }
 
 // Encode returns text encoded as the old value was: compressed under the same
-// header, and wrapped at the same width. It gives the same result on every run.
+// header, wrapped at the same width, and in a URL of the same kind. It gives the
+// same result on every run.
 func (e Encoded) Encode(text string) string {
 	if text == e.text {
 		return e.raw
@@ -65,13 +72,20 @@ func (e Encoded) Encode(text string) string {
 		_ = zip.Close()
 		data = zipped.Bytes()
 	}
-	encoded := base64.StdEncoding.EncodeToString(data)
-	lines := strings.TrimRight(e.raw, "\r\n")
+	if e.url != nil {
+		return e.url.encode(data)
+	}
+	return wrapLike(e.raw, base64.StdEncoding.EncodeToString(data))
+}
+
+// wrapLike breaks base64 into lines as wide as those of old, and ends it as old ends.
+func wrapLike(old, encoded string) string {
+	lines := strings.TrimRight(old, "\r\n")
 	var out strings.Builder
 	if width := splice.LineEnd(lines, 0); 0 < width && width < len(lines) {
 		for ; len(encoded) > width; encoded = encoded[width:] {
 			out.WriteString(encoded[:width] + splice.Newline(lines, 0))
 		}
 	}
-	return out.String() + encoded + e.raw[len(lines):]
+	return out.String() + encoded + old[len(lines):]
 }
