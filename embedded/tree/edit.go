@@ -155,3 +155,35 @@ func (n *Node) WithComments(comments Comments) *Node {
 	next.ownRare().comments = &comments
 	return next
 }
+
+// AsCopy returns the node for a second place in its document. A writer spells a
+// copy like its original, and leaves the comments and the place to the original.
+func (n *Node) AsCopy() *Node { return n.WithComments(Comments{}) }
+
+// IsCopy reports whether the node came from AsCopy, and so has no comments to bring along.
+func (n *Node) IsCopy() bool {
+	comments, given := n.Comments()
+	return given && len(comments.Above) == 0 && comments.Beside == ""
+}
+
+// AsText returns the tree with its numbers and booleans as the strings that
+// spell them, for a format in which every value is text. The origin of each
+// such string is the number or boolean.
+func (n *Node) AsText() *Node {
+	if kind := n.Kind(); kind == Number || kind == Bool {
+		text := n.successor()
+		text.kind = String
+		text.bare = false
+		return text
+	}
+	var values map[int]*Node
+	for i, child := range n.All() {
+		if text := child.Value.AsText(); text != child.Value {
+			if values == nil {
+				values = map[int]*Node{}
+			}
+			values[i] = text
+		}
+	}
+	return n.Edit(values, nil)
+}

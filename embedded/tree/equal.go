@@ -26,6 +26,9 @@ func EqualFunc(a, b *Node, alike func(a, b *Node) bool) bool {
 		sameData := a.Text() == b.Text() || a.canonical() == b.canonical()
 		return sameData && (alike == nil || alike(a, b))
 	}
+	if (a.IgnoresCase() || b.IgnoresCase()) && !slices.Equal(a.Keys(), b.Keys()) {
+		return equalChildren(withFoldedKeys(a), withFoldedKeys(b), alike)
+	}
 	if !sameLayout(a, b) {
 		return equalChildren(a.Children(), b.Children(), alike)
 	}
@@ -42,6 +45,14 @@ func EqualFunc(a, b *Node, alike func(a, b *Node) bool) bool {
 		}
 	}
 	return true
+}
+
+func withFoldedKeys(mapping *Node) []Child {
+	children := mapping.Children()
+	for i := range children {
+		children[i].Key = FoldKey(children[i].Key)
+	}
+	return children
 }
 
 // sameLayout reports whether two containers of one length divide their children alike.
@@ -94,7 +105,8 @@ func (n *Node) canonical() string {
 
 var seed = maphash.MakeSeed()
 
-// Hash returns a number that equal nodes share, within one process.
+// Hash returns a number that equal nodes share within one process, provided
+// that their keys have the same letter case.
 func Hash(n *Node) uint64 {
 	if n == nil {
 		return 0

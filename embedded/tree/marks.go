@@ -47,9 +47,12 @@ func (n *Node) WithSecrecy(secrecy Secrecy) *Node {
 func (n *Node) Repeatable() bool { return n != nil && n.repeatable }
 
 // AsList returns the node as an index, a filter or a patch's list sees it: a
-// repeatable name that stands once counts as a list of one. Any other node is
-// returned as it is.
+// repeatable name that stands once counts as a list of one, and a string that
+// spells a list counts as that list. Any other node is returned as it is.
 func (n *Node) AsList() *Node {
+	if n != nil && n.rare != nil && n.rare.items != nil {
+		return n.rare.items.WithSecrecy(n.secrecy)
+	}
 	if !n.Repeatable() || n.kind == List {
 		return n
 	}
@@ -58,12 +61,21 @@ func (n *Node) AsList() *Node {
 	return New(Spec{Kind: List, Line: n.Line(), Repeatable: true, Children: []Child{{Value: item}}})
 }
 
+// TextKey returns the key that a string's text gets if the string gains other
+// keys. It is "" for a node that cannot gain any; see [Node.AsMapping].
+func (n *Node) TextKey() string {
+	if n.Kind() != String || n.rare == nil {
+		return ""
+	}
+	return n.rare.textKey
+}
+
 // AsMapping returns the node as a key or a patch's mapping sees it. An XML
 // element with only text is a string until it gets an attribute, and then has
 // its text under the key #text. So a string whose format gave it such a key
 // counts as that mapping. Any other node is returned as it is.
 func (n *Node) AsMapping() *Node {
-	if n.Kind() != String || n.rare == nil || n.rare.textKey == "" {
+	if n.TextKey() == "" {
 		return n
 	}
 	spec := Spec{Kind: Mapping, Line: n.Line(), Repeatable: n.repeatable}
@@ -73,4 +85,21 @@ func (n *Node) AsMapping() *Node {
 	mapping := New(spec)
 	mapping.origin = n.Origin()
 	return mapping
+}
+
+// IgnoresCase reports whether the node is a mapping whose keys match in any
+// letter case, as PostgreSQL's parameters do. Find, Get, Set and Equal heed
+// that, and a key that is there keeps its spelling. Only ASCII letters fold.
+func (n *Node) IgnoresCase() bool { return n != nil && n.rare != nil && n.rare.anyCase }
+
+// FoldKey returns the spelling that a key shares with all that match it in a
+// mapping that ignores case.
+func FoldKey(key string) string {
+	folded := []byte(key)
+	for i, c := range folded {
+		if 'A' <= c && c <= 'Z' {
+			folded[i] = c + 'a' - 'A'
+		}
+	}
+	return string(folded)
 }

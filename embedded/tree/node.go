@@ -58,6 +58,8 @@ type Node struct {
 type rare struct {
 	tag      string
 	textKey  string
+	items    *Node
+	anyCase  bool
 	comments *Comments
 	deferred func() string
 	// wide takes the place of children in a wide list or mapping.
@@ -93,6 +95,10 @@ type Spec struct {
 	Repeatable bool
 	// TextKey is the key that a string's text gets if it gains other keys; see [Node.AsMapping].
 	TextKey string
+	// Items is the list that a string spells, as a Fluentd array does; see [Node.AsList].
+	Items *Node
+	// IgnoresCase marks a mapping whose keys match in any letter case; see [Node.IgnoresCase].
+	IgnoresCase bool
 	// Line counts from 1, and is 0 if unknown.
 	Line int
 	// Children belongs to the node from here on.
@@ -102,8 +108,8 @@ type Spec struct {
 // New returns the node that spec describes.
 func New(spec Spec) *Node {
 	n := &Node{kind: spec.Kind, bare: spec.Bare, repeatable: spec.Repeatable, line: int32(spec.Line), text: spec.Text}
-	if spec.Tag != "" || spec.TextKey != "" {
-		n.rare = &rare{tag: spec.Tag, textKey: spec.TextKey}
+	if spec.Tag != "" || spec.TextKey != "" || spec.Items != nil || spec.IgnoresCase {
+		n.rare = &rare{tag: spec.Tag, textKey: spec.TextKey, items: spec.Items, anyCase: spec.IgnoresCase}
 	}
 	n.setChildren(spec.Children)
 	return n
@@ -325,5 +331,9 @@ func (n *Node) Keys() []string {
 	return keys
 }
 
-// IsDeferred reports whether the node came from Defer.
+// IsDeferred reports whether the node came from Defer, so that its text may be costly to ask for.
 func (n *Node) IsDeferred() bool { return n != nil && n.rare != nil && n.rare.deferred != nil }
+
+// IsEditedDocument reports whether a string was opened as a document and edited,
+// as opposed to being replaced. Only such a string has its text deferred.
+func (n *Node) IsEditedDocument() bool { return n.IsDeferred() }

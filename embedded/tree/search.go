@@ -10,7 +10,10 @@ type Index struct {
 	Texts func(child Child, found func(text string))
 }
 
-var byKey = Index{Texts: func(child Child, found func(string)) { found(child.Key) }}
+var (
+	byKey       = Index{Texts: func(child Child, found func(string)) { found(child.Key) }}
+	byFoldedKey = Index{Name: "folded key", Texts: func(child Child, found func(string)) { found(FoldKey(child.Key)) }}
+)
 
 // Search returns the indexes of the children that go by the text, in order. A
 // wide container remembers what it has learned, also through edits, so that
@@ -46,10 +49,11 @@ func (n *Node) Find(key string) (index int, repeated bool) {
 	if n.Kind() != Mapping {
 		return index, false
 	}
-	if n.wide() != nil {
+	if n.wide() != nil || n.IgnoresCase() {
 		if all := n.FindAll(key); len(all) > 0 {
 			return all[0], len(all) > 1
 		}
+		return index, false
 	}
 	for i := range n.children {
 		if n.children[i].Key == key {
@@ -66,6 +70,9 @@ func (n *Node) Find(key string) (index int, repeated bool) {
 func (n *Node) FindAll(key string) []int {
 	if n.Kind() != Mapping {
 		return nil
+	}
+	if n.IgnoresCase() {
+		return n.Search(byFoldedKey, FoldKey(key))
 	}
 	return n.Search(byKey, key)
 }
