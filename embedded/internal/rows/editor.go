@@ -1,4 +1,4 @@
-package siblings
+package rows
 
 import (
 	"strings"
@@ -175,7 +175,7 @@ func (e *Editor) Moved(row Row, value *tree.Node, indent string, rigid bool) Ent
 	if !rigid {
 		entry.Text = Reindent(entry.Text, row.Indent, indent)
 	}
-	if _, copied := value.Comments(); row.Ends && !copied {
+	if row.Ends && !value.IsCopy() {
 		before := "\n" + WithLineFeeds(e.Source(Span{row.Top, row.Start}))
 		after := strings.TrimSuffix(WithLineFeeds(e.Source(Span{row.End, row.Bottom})), "\n")
 		entry.Before = reindentLines(before, row.Indent, indent, true)[1:]

@@ -1,11 +1,21 @@
-// Package siblings adds, removes and moves the entries of a body, for formats
-// whose entries may span lines or share one: XML's elements, and HCL's
-// attributes and blocks.
+// Package rows knows which lines belong to an entry, and adds, removes and moves
+// entries with those lines. It serves every format but YAML and JSON.
 //
-// A reader records the comments in a [Text]. A writer asks it for the [Row] of
-// each entry, which says what lines the entry owns, and gives the rows to an
-// [Editor].
-package siblings
+// A [Text] knows where a document's comments are, and gives each entry its
+// [Row]. An [Editor] turns changes of rows into edits. One rule says who owns a
+// comment, which then goes or moves with its entry, and stays behind in a copy:
+//
+//	# Nobody's, since it heads the document.
+//	a = 1
+//
+//	# Nobody's, since a blank line follows.
+//
+//	# b's, directly above it.
+//	b = 2 # b's, beside it.
+//	      # b's, below it and deeper than both b and c.
+//	# c's.
+//	c = 3
+package rows
 
 import (
 	"cmp"
@@ -25,6 +35,8 @@ type Text struct {
 	lines.NormalizedText
 	// Comments are in order. One that runs to the end of its line excludes the line break.
 	Comments []Span
+	// marks takes the place of Comments in a text from NewLineText.
+	marks string
 	// newline is the line break if all lines end alike. Looking for the nearest
 	// one at each edit would take quadratic time on a very long line.
 	newline string
@@ -40,6 +52,14 @@ func NewText(text string) *Text {
 	case returns == strings.Count(t.Text, "\r\n") && returns == strings.Count(t.Text, "\n"):
 		t.newline = "\r\n"
 	}
+	return t
+}
+
+// NewLineText returns a text whose comments all run from one of the characters
+// in marks to the end of the line, so that a reader need not record them.
+func NewLineText(text, marks string) *Text {
+	t := NewText(text)
+	t.marks = marks
 	return t
 }
 
@@ -95,32 +115,39 @@ type Row struct {
 // OwnLines reports whether no other entry or bracket shares a line with the entry.
 func (r Row) OwnLines() bool { return r.Starts && r.Ends }
 
-// Rows returns the rows of a body's entries, which are in order. The body
-// starts at floor. An entry owns the comments beside it, the deeper ones below
-// it, and those directly above it unless they head the document.
+// Rows returns the rows of a body's entries, which are in order. The body starts at floor.
 func (t *Text) Rows(floor int, entries []Span) []Row {
 	rows := make([]Row, len(entries))
 	for i, entry := range entries {
-		row := Row{Span: entry, Top: entry.Start, Bottom: entry.End}
-		row.Indent, _ = t.Indent(entry.Start)
-		if start, ok := t.lineStart(entry.Start); ok {
-			row.Starts = true
-			row.Wraps = true
-			row.Indent = t.Text[start:splice.SkipBlanks(t.Text, start)]
-			row.Top = t.top(floor, start)
-			row.Spaced = i > 0 && t.BlankAbove(row.Top)
-		}
-		if end, ok := t.lineEnd(entry.End); ok {
-			row.Ends = true
-			row.Bottom = end
-		}
-		if row.OwnLines() {
-			row.Bottom = t.bottom(row.Bottom, len(row.Indent))
-		}
-		rows[i] = row
-		floor = row.Bottom
+		rows[i] = t.Row(floor, entry)
+		rows[i].Spaced = rows[i].Spaced && i > 0
+		floor = rows[i].Bottom
 	}
 	return rows
+}
+
+// Row returns the row of an entry. No comment above floor belongs to it.
+func (t *Text) Row(floor int, entry Span) Row {
+	row := Row{Span: entry, Top: entry.Start}
+	row.Indent, _ = t.Indent(entry.Start)
+	if start, ok := t.lineStart(entry.Start); ok {
+		row.Starts = true
+		row.Wraps = true
+		row.Indent = t.Text[start:splice.SkipBlanks(t.Text, start)]
+		row.Top = t.top(floor, start)
+		row.Spaced = t.BlankAbove(row.Top)
+	}
+	return t.EndingAt(row, entry.End)
+}
+
+// EndingAt returns the row with another end, which is how a block's row grows when the block is closed.
+func (t *Text) EndingAt(row Row, end int) Row {
+	row.End = end
+	row.Bottom, row.Ends = t.lineEnd(end)
+	if row.OwnLines() {
+		row.Bottom = t.bottom(row.Bottom, len(row.Indent))
+	}
+	return row
 }
 
 // lineStart returns the start of the line, if only blanks and comments lead from there to pos.
@@ -136,29 +163,31 @@ func (t *Text) lineStart(pos int) (int, bool) {
 	return splice.BackOverBlanks(t.Text, pos), true
 }
 
-// lineEnd returns the start of the next line, if only blanks and comments lead from pos to there.
-func (t *Text) lineEnd(pos int) (int, bool) {
-	for {
+// lineEnd returns the start of the next line, if only blanks and comments lead
+// from start to there. Otherwise it returns start.
+func (t *Text) lineEnd(start int) (int, bool) {
+	for pos := start; ; {
 		pos = splice.SkipBlanks(t.Text, pos)
-		if splice.AtLineEnd(t.Text, pos) {
+		if splice.AtLineEnd(t.Text, pos) || t.isMark(pos) {
 			return splice.NextLine(t.Text, pos), true
 		}
 		i, found := slices.BinarySearchFunc(t.Comments, pos,
 			func(comment Span, start int) int { return cmp.Compare(comment.Start, start) })
 		if !found {
-			return 0, false
+			return start, false
 		}
 		pos = t.Comments[i].End
 	}
 }
 
+func (t *Text) isMark(pos int) bool { return strings.IndexByte(t.marks, t.Text[pos]) >= 0 }
+
 // top returns the start of the comment lines directly above the line that starts at start.
 func (t *Text) top(floor, start int) int {
 	top := start
 	for top > floor {
-		end := top - len(splice.BreakBefore(t.Text, top))
-		above, ok := t.lineStart(end)
-		if !ok || above < floor || splice.StartsLine(t.Text, end) {
+		above, ok := t.commentAbove(top)
+		if !ok || above < floor {
 			break
 		}
 		top = above
@@ -169,8 +198,29 @@ func (t *Text) top(floor, start int) int {
 	return top
 }
 
-// bottom returns the end of the comment lines from pos on that are indented by more than depth.
-func (t *Text) bottom(pos, depth int) int {
+// commentAbove returns the start of the comment whose lines end where another line starts.
+func (t *Text) commentAbove(start int) (int, bool) {
+	if t.marks != "" {
+		above := splice.PreviousLine(t.Text, start)
+		return above, t.isMark(splice.SkipBlanks(t.Text, above))
+	}
+	end := start - len(splice.BreakBefore(t.Text, start))
+	above, ok := t.lineStart(end)
+	return above, ok && !splice.StartsLine(t.Text, end)
+}
+
+// bottom returns the end of the comment lines from start on that are indented by
+// more than depth, and by more than a line that directly follows them.
+func (t *Text) bottom(start, depth int) int {
+	end := t.endOfDeeper(start, depth)
+	next := splice.SkipBlanks(t.Text, end)
+	if next-end > depth && !splice.AtLineEnd(t.Text, next) {
+		return t.endOfDeeper(start, next-end)
+	}
+	return end
+}
+
+func (t *Text) endOfDeeper(pos, depth int) int {
 	for {
 		first := splice.SkipBlanks(t.Text, pos)
 		next, ok := t.lineEnd(first)
