@@ -44,7 +44,7 @@ type syntax struct {
 // syntaxes is the one place that lists the formats. The config, its schema, the
 // commands and the messages all take them from here.
 var syntaxes = []syntax{
-	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML, traits: Traits{AnyData: true, TypedWords: true}},
+	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML, traits: Traits{AnyData: true, Stream: true, TypedWords: true}},
 	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true}},
 	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read), traits: Traits{TypedNumbers: true}},
 	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI, traits: Traits{OnlyText: true}},

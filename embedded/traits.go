@@ -7,6 +7,8 @@ type Traits struct {
 	// AnyData means that the format holds every tree, and reads it back in the
 	// same shape. Only such a document can be a manifest.
 	AnyData bool
+	// Stream means that one text may hold several documents, which read as a list.
+	Stream bool
 	// OnlyText means that every scalar reads as a string, so a number that is
 	// written comes back as its spelling.
 	OnlyText bool

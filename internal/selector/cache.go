@@ -1,16 +1,23 @@
 package selector
 
 import (
-	"slices"
-
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Cache keeps the strings of one resource open from entry to entry. A changed
-// one goes into the tree with its text deferred, so that a hundred entries for
-// one dashboard parse and write it once. Flush must succeed before the tree is
-// used, since a deferred text cannot report an error itself.
+// Cache keeps the strings of one resource parsed from one entry to the next, so
+// that a hundred entries for one dashboard parse it once and write it once.
+//
+// It does so by putting off the write. When an entry has changed the document in
+// a string, the new tree gets a deferred string ([tree.Defer]) in its place, and
+// the cache remembers the changed document under that node. The next entry finds
+// the document here and goes on editing it, and the older deferred string is
+// dropped without ever being written.
+//
+// The write happens when someone first calls Text on the deferred string. So
+// reading a tree can be costly, and can fail. Text has no error to return, so the
+// cache keeps the first one, and the string reads as empty. That is why [Cache.Flush]
+// must succeed before the tree is used for anything but another walk.
 type Cache struct {
 	opened map[*tree.Node]*opened
 	err    error
@@ -87,23 +94,23 @@ func (c *Cache) drop(node *tree.Node) {
 func (c *Cache) close(inner *Place) *tree.Node {
 	o, outer := *inner.opened, inner.parent
 	o.root = inner.stored()
-	switch o.root {
-	case nil:
+	switch {
+	case o.root == nil && inner.isOnlyItem:
+		// A filter has removed the only document of a stream, and the file stays.
+		return tree.NewString(o.encode("")).WithSecrecy(outer.node.Secrecy())
+	case o.root == nil:
 		return nil
-	case inner.opened.root:
+	case o.root == inner.opened.root:
 		return outer.node
 	}
 	// The function must not hold on to a place, which would keep every older tree alive.
-	steps := outer.trail()
+	path := outer.Location()
 	node := tree.Defer(func() string {
 		text, err := o.doc.Rewrite(o.root)
 		if err != nil && c.err == nil {
-			c.err = problem.From(err).Under(steps.text())
+			c.err = problem.From(err).Under(path.Text())
 		}
-		for _, layer := range slices.Backward(o.layers) {
-			text = layer.Encode(text)
-		}
-		return text
+		return o.encode(text)
 	}).WithSecrecy(max(outer.node.Secrecy(), o.root.SecrecyWithin()))
 	c.drop(outer.node)
 	if again := o.readBack(inner.opened.root); again != nil {

@@ -102,6 +102,19 @@ func (f *filter) directKeys() ([]string, bool) {
 	return keys, ok && !f.self
 }
 
+// name returns the field by which the filter names an item. There is none if
+// the filter is nil, or goes by more than the exact text of some keys.
+func (f *filter) name() []Field {
+	if f == nil || f.isWildcard() {
+		return nil
+	}
+	keys, ok := f.directKeys()
+	if !ok {
+		return nil
+	}
+	return []Field{{Keys: keys, Value: f.value}}
+}
+
 // holds reports whether the value at a place meets the condition.
 func (f *filter) holds(p *Place) (bool, error) {
 	texts, err := f.textsAt(p)

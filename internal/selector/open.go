@@ -2,6 +2,7 @@ package selector
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
@@ -21,6 +22,9 @@ type opened struct {
 	reading Reading
 	// byKey is the format that the key names.
 	byKey embedded.Format
+	// byChance means that nothing names a format, and the text is one line of
+	// YAML, as a password with a colon in it is.
+	byChance bool
 	// layers are the encodings around the document's text, the outermost first.
 	layers []embedded.Encoded
 	doc    *embedded.Document
@@ -31,6 +35,14 @@ type opened struct {
 func (o *opened) serves(reading Reading) bool {
 	reading.Format = cmp.Or(reading.Format, o.byKey)
 	return reading == o.reading
+}
+
+// encode returns the string that holds a text, encoded as the old one was.
+func (o *opened) encode(text string) string {
+	for _, layer := range slices.Backward(o.layers) {
+		text = layer.Encode(text)
+	}
+	return text
 }
 
 // reading returns how the string at the place is read, given what an entry says.
@@ -110,5 +122,6 @@ func open(key string, node *tree.Node, reading Reading) (*opened, error) {
 		return nil, err
 	}
 	o.root = o.doc.Root()
+	o.byChance = o.reading.Format == "" && o.doc.Format().Traits().TypedWords && !strings.Contains(strings.TrimSpace(text), "\n")
 	return o, nil
 }

@@ -71,8 +71,6 @@ const mostBrackets = 10 * problem.MaxDepth
 type parser struct {
 	text string
 	pos  int
-	// filters counts those whose field is being read.
-	filters int
 	// brackets counts those read so far, also by the copies that look ahead.
 	brackets *int
 	cause    string
@@ -180,7 +178,7 @@ func (p *parser) bracketed() step {
 	case p.pos == start:
 		p.fail(start, "lacks a key")
 	case p.text[start:p.pos] == "*":
-		return step{kind: allStep}
+		return step{kind: itemsStep}
 	case len(parts) > 1:
 		return step{kind: patternStep, pattern: parts}
 	}
@@ -190,7 +188,6 @@ func (p *parser) bracketed() step {
 // filter reads a field, an operator and a value. It stays where it is if there is no operator.
 func (p *parser) filter() (step, bool) {
 	ahead := *p
-	ahead.filters++
 	f := &filter{self: ahead.take('?')}
 	if ahead.operator() == "" {
 		f.field = ahead.steps(fieldEnd)
@@ -203,15 +200,8 @@ func (p *parser) filter() (step, bool) {
 	f.negated = strings.Contains(operator, "!")
 	f.isRegex = strings.Contains(operator, "~")
 	f.value = ahead.value(f.isRegex)
-
-	s := step{kind: filterStep, filter: f}
-	// Where no list stands, a filter with a star is a pattern of keys, and one in a field is a key.
-	if parts := p.word("]"); p.pos == ahead.pos && !f.self && (len(parts) > 1 && (Selector{f.field}).HasWildcard() || p.filters > 0) {
-		s.pattern = parts
-	}
-	ahead.filters--
 	*p = ahead
-	return s, true
+	return step{kind: filterStep, filter: f}, true
 }
 
 // value reads the value of a filter, up to the bracket that closes the filter.

@@ -2,7 +2,6 @@ package selector
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -27,6 +26,12 @@ type Place struct {
 	inner    *Place  // the root of the document in this string
 	opened   *opened // set on such a root
 	strings  int     // how many strings are open above
+
+	// isOnlyItem means that the last step to get here took the value for a list of
+	// one, and picked its item.
+	isOnlyItem bool
+	// isNamed means that a selector has spelled out the key.
+	isNamed bool
 
 	base64  bool
 	dirty   bool // it or a place below has been written
@@ -79,30 +84,81 @@ func (p *Place) Enclosing() *embedded.Document {
 	return nil
 }
 
-// Path spells the way from the root, and is empty there.
-func (p *Place) Path() problem.Text { return p.trail().text() }
-
-// trail is the way to a place, which outlasts the place and is spelled only on demand.
-type trail []step
-
-func (p *Place) trail() trail {
-	var steps trail
-	for at := p; at.parent != nil; at = at.parent {
-		switch {
-		case at.opened != nil:
-		case at.filter != nil:
-			steps = append(steps, step{kind: filterStep, filter: at.filter})
-		case at.parent.node.Kind() == tree.List:
-			steps = append(steps, step{text: strconv.Itoa(at.index)})
-		default:
-			steps = append(steps, step{text: at.key})
+// Path spells the place's location for a message. It is empty at the root. A key
+// that a wildcard has found counts as a value if it may be a piece of one.
+func (p *Place) Path() problem.Text {
+	path := p.Location()
+	shown := path.Text()
+	hidesKey := false
+	for i, at := range p.way() {
+		if at.InString() && !at.isNamed && !path[i].IsItem && at.index >= 0 && at.isStrayKey(at.parent.node, at.parent.node.Child(at.index)) {
+			path[i].Masked = true
+			hidesKey = true
 		}
 	}
-	slices.Reverse(steps)
-	return steps
+	if hidesKey {
+		return problem.Either(shown.Words(tree.Public), path.Text().Words(tree.SecretValues))
+	}
+	return shown
 }
 
-func (t trail) text() problem.Text { return spell(t) }
+// isStrayKey reports whether a key of a mapping at or below the place may be a piece of a value.
+func (p *Place) isStrayKey(mapping *tree.Node, child tree.Child) bool {
+	for at := p; at.InString(); at = at.parent {
+		if at.opened != nil && at.opened.byChance {
+			return true
+		}
+	}
+	return problem.IsStrayKey(mapping, child)
+}
+
+// way returns the places that the steps from the root lead to. The root of a
+// document is not among them, since opening a string takes no step.
+func (p *Place) way() []*Place {
+	var way []*Place
+	for at := p; at.parent != nil; at = at.parent {
+		if at.opened == nil {
+			way = append(way, at)
+		}
+	}
+	slices.Reverse(way)
+	return way
+}
+
+// Location returns the way from the root. An item has its index, and is also
+// named by the filter that found it, if that asked for one exact text.
+func (p *Place) Location() Path {
+	way := p.way()
+	path := make(Path, len(way))
+	for i, at := range way {
+		path[i] = KeyStep(at.key)
+		if at.parent.node.Kind() == tree.List {
+			path[i] = ItemStep(at.index, at.filter.name()...)
+		}
+		below := p
+		if i+1 < len(way) {
+			below = way[i+1].parent
+		}
+		path[i].Opens = at.readingFor(below.opened)
+	}
+	return path
+}
+
+// readingFor returns what an entry must say to read the string at the place as
+// it was read. Without a document, that is only its encoding.
+func (p *Place) readingFor(o *opened) Reading {
+	reading := Reading{Base64: p.base64}
+	if o != nil {
+		reading = o.reading
+		if reading.Format == o.byKey {
+			reading.Format = ""
+		}
+	}
+	if store, _ := p.parent.store(); store.Base64 {
+		reading.Base64 = false
+	}
+	return reading
+}
 
 // Parent returns the collection or the string that holds the place, or nil at the root.
 func (p *Place) Parent() *Place { return p.parent }

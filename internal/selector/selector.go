@@ -26,6 +26,7 @@ const (
 	patternStep                 // [*.json]
 	filterStep                  // [name=web]
 	allStep                     // *
+	itemsStep                   // [*]
 	deepStep                    // **
 )
 
@@ -35,8 +36,7 @@ type step struct {
 	text string
 	// quoted means that the key is never an index.
 	quoted bool
-	// pattern holds the pieces of a pattern between its stars. Some filters have
-	// them too, because on a mapping [*=x] is a pattern for keys.
+	// pattern holds the pieces of a pattern between its stars.
 	pattern []string
 	filter  *filter
 }
@@ -149,6 +149,8 @@ func (s *step) spell() problem.Text {
 		return s.filter.spell()
 	case allStep:
 		return problem.Fixed("*")
+	case itemsStep:
+		return problem.Fixed("[*]")
 	case deepStep:
 		return problem.Fixed("**")
 	default:
@@ -178,11 +180,11 @@ func (s *step) index() (int, bool) {
 
 func (s *step) isCondition() bool { return s.kind == filterStep && s.filter.self }
 
+// picksItems reports whether the step is a filter of the items of a list.
+func (s *step) picksItems() bool { return s.kind == filterStep && !s.filter.self }
+
 // fits reports whether a key fits the step's pattern.
 func (s *step) fits(key string) bool {
-	if len(s.pattern) == 1 {
-		return key == s.pattern[0]
-	}
 	key, ok := strings.CutPrefix(key, s.pattern[0])
 	for _, part := range s.pattern[1 : len(s.pattern)-1] {
 		if !ok {

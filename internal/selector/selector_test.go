@@ -24,7 +24,7 @@ var spellings = map[string]string{
 	"jobs.[labels.[a.io/b]=x]":    "jobs.[labels.[a.io/b]=x]",
 	`args.[="a]b"]`:               `args.[="a]b"]`,
 	"args.[=]":                    "args.[=]",
-	".*.[*].**.[*.json]":          "*.*.**.[*.json]",
+	".*.[*].**.[*.json]":          "*.[*].**.[*.json]",
 	`\*.a*`:                       `"*"."a*"`,
 	"":                            "the selector is empty\n  a single dot selects the root",
 	"a..b":                        "the selector a..b lacks a key at character 3",

@@ -66,17 +66,25 @@ type visit struct {
 	step  int
 }
 
-func (w *walk) missed(i int, word func() *problem.Error) { w.miss.Keep(Miss{steps: i + 1, word: word}) }
+// missed notes that step i found nothing at p.
+func (w *walk) missed(p *Place, i int, why reason) {
+	w.miss.Keep(Miss{why: why, place: p, steps: w.steps, taken: i, options: w.Options})
+}
 
-// missedAt notes a miss of step i at one place. Right after ** most places miss,
-// and none is to blame.
-func (w *walk) missedAt(i int, word func() *problem.Error) {
+// missedAt is missed, except right after **. Most places miss there, and none is to blame.
+func (w *walk) missedAt(p *Place, i int, why reason) {
 	if !w.afterDeep(i) {
-		w.missed(i, word)
+		w.missed(p, i, why)
 	}
 }
 
 func (w *walk) afterDeep(i int) bool { return i > 0 && w.steps[i-1].kind == deepStep }
+
+// enter is from for a place that a step has just led to.
+func (w *walk) enter(p *Place, i int, last Reading) error {
+	p.isOnlyItem = false
+	return w.from(p, i, last)
+}
 
 // from takes the steps from i on at p. Last is the entry's reading, until it is used.
 func (w *walk) from(p *Place, i int, last Reading) error {
@@ -110,11 +118,15 @@ func (w *walk) from(p *Place, i int, last Reading) error {
 		found := len(w.found)
 		err := w.descend(p, i, last)
 		if len(w.found) == found && i+1 < len(w.steps) {
-			w.missed(i+1, func() *problem.Error { return nowhere(p, &w.steps[i+1]) })
+			w.missed(p, i+1, atNoDepth)
 		}
 		return err
 	case s.isCondition():
 		return w.test(p, i, last)
+	case s.picksItems() && p.isLoneDocument():
+		return w.onlyItem(p, i, last)
+	case w.isUnclearStar(p, i):
+		return p.unclearStar()
 	default:
 		return w.branch(p, i, last)
 	}
@@ -130,31 +142,6 @@ func (w *walk) arrive(p *Place, last Reading) {
 		p.foundBy = w
 		w.found = append(w.found, p)
 	}
-}
-
-// picksOnlyItem reports whether step i takes the value at p for a list of one.
-func (w *walk) picksOnlyItem(p *Place, i int) bool {
-	if !p.node.Repeatable() || p.node.Kind() == tree.List {
-		return false
-	}
-	s := &w.steps[i]
-	if _, isIndex := s.index(); isIndex {
-		return p.node.Get(s.text) == nil
-	}
-	return s.kind == filterStep && !s.filter.self || s.kind == allStep && p.node.Kind().IsScalar()
-}
-
-// onlyItem takes an index or a filter in a list of one, whose item is p itself.
-func (w *walk) onlyItem(p *Place, i int, last Reading) error {
-	s := &w.steps[i]
-	if s.kind == filterStep {
-		return w.test(p, i, last)
-	}
-	if n, _ := s.index(); n != 0 && n != -1 {
-		w.missedAt(i, func() *problem.Error { return noItem(p, s) })
-		return nil
-	}
-	return w.from(p, i+1, last)
 }
 
 // entersText reports whether step i names a key of text that can gain keys, such
@@ -211,7 +198,7 @@ func (w *walk) open(p *Place, i int, last *Reading) (*Place, error) {
 		p.node = p.node.AsMapping()
 		return p, nil
 	}
-	w.missed(i, func() *problem.Error { return noDocument(p, cause) })
+	w.miss.Keep(Miss{why: noDocument, place: p, steps: w.steps, taken: i, cause: cause})
 	if !(Selector{w.steps[:i]}).HasWildcard() {
 		w.miss.Unparsed = append(w.miss.Unparsed, cause)
 	}
@@ -266,19 +253,20 @@ func (w *walk) key(p *Place, i int, last Reading) error {
 			n += p.node.Len()
 		}
 		if !ok || n < 0 || n >= p.node.Len() {
-			w.missedAt(i, func() *problem.Error { return noItem(p, s) })
+			w.missedAt(p, i, noItem)
 			return nil
 		}
 		return w.from(p.child(n), i+1, last)
 	}
 	if kind := p.node.Kind(); kind != tree.Mapping && kind != tree.Null {
-		w.missedAt(i, func() *problem.Error { return noChildren(p, s) })
+		w.missedAt(p, i, noChildren)
 		return nil
 	}
 	if w.afterDeep(i) && p.node.Get(s.text) == nil {
 		return nil
 	}
 	child := p.lookUp(s.text)
+	child.isNamed = true
 	overwritten := w.Overwrites && i == len(w.steps)-1
 	if !overwritten && child.isRepeated() {
 		return child.repeatedKey()
@@ -288,11 +276,11 @@ func (w *walk) key(p *Place, i int, last Reading) error {
 			return err
 		}
 		if !w.reaches(child, i) {
-			w.missed(i, func() *problem.Error { return w.noKey(p, i) })
+			w.missed(p, i, noKey)
 			return nil
 		}
 	}
-	return w.from(child, i+1, last)
+	return w.enter(child, i+1, last)
 }
 
 // reaches reports whether the walk may go on at a missing place.
@@ -312,15 +300,14 @@ func (w *walk) reaches(p *Place, i int) bool {
 
 // test goes on at p itself if that meets the filter at step i.
 func (w *walk) test(p *Place, i int, last Reading) error {
-	f := w.steps[i].filter
-	holds, err := f.holds(p)
+	holds, err := w.steps[i].filter.holds(p)
 	switch {
 	case err != nil:
 		return err
 	case holds:
 		return w.from(p, i+1, last)
 	}
-	w.missedAt(i, func() *problem.Error { return f.noMatch(p, []*Place{p}) })
+	w.missedAt(p, i, failsFilter)
 	return nil
 }
 
@@ -332,13 +319,13 @@ func (w *walk) branch(p *Place, i int, last Reading) error {
 		return err
 	}
 	if len(children) == 0 {
-		w.missedAt(i, func() *problem.Error { return noMatch(p, s) })
+		w.missedAt(p, i, noMatch)
 	}
 	for _, child := range children {
-		if s.kind == filterStep && p.node.Kind() == tree.List && !s.filter.isWildcard() {
+		if s.kind == filterStep && !s.filter.isWildcard() {
 			child.filter = s.filter
 		}
-		if err := w.from(child, i+1, last); err != nil {
+		if err := w.enter(child, i+1, last); err != nil {
 			return err
 		}
 	}
@@ -349,11 +336,11 @@ func (w *walk) branch(p *Place, i int, last Reading) error {
 func (s *step) pick(p *Place) ([]*Place, error) {
 	isList := p.node.Kind() == tree.List
 	switch {
-	case s.kind == allStep:
+	case s.kind == allStep || s.kind == itemsStep:
 		return p.members(), nil
 	case isList && s.kind == filterStep:
 		return s.filter.items(p)
-	case isList || s.pattern == nil:
+	case isList || s.kind == filterStep:
 		return nil, nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.members()), func(child *Place) bool { return !s.fits(child.key) }), nil
