@@ -7,6 +7,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -97,7 +98,7 @@ const definitionKind = "CustomResourceDefinition"
 func (o *others) identities(isWanted func(input int) bool) ([][]*resource, error) {
 	inputs := o.run.inputs
 	resources, errs := make([][]*resource, len(inputs)), make([]error, len(inputs))
-	parallel(len(inputs), func(i int) {
+	parallel.For(len(inputs), func(i int) {
 		if !isWanted(i) {
 			return
 		}

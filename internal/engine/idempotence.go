@@ -5,6 +5,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -16,7 +17,7 @@ func (r *run) checkIdempotent(results []result) (changes, failures problem.List)
 	again := r.newRun(r.patchedInputs(results), options)
 	filter := again.prefilter()
 	blamed := make([][]blame, len(results))
-	parallel(len(results), func(i int) {
+	parallel.For(len(results), func(i int) {
 		needs, passes := filter.needs(again.inputs[i])
 		if !passes {
 			return

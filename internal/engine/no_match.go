@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -41,7 +42,7 @@ func (o *others) likeliest(matcher *kube.Matcher) []bool {
 	parts := []string{name, name[:len(name)/2], name[len(name)/2:], matcher.Kind}
 	inputs := o.run.inputs
 	scores, order := make([]int, len(inputs)), make([]int, len(inputs))
-	parallel(len(inputs), func(i int) {
+	parallel.For(len(inputs), func(i int) {
 		order[i] = i
 		for _, part := range parts {
 			if inputs[i].holds(part) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -62,7 +63,7 @@ func (r *run) restartWorkloads(results []result) problem.List {
 	quiet := &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: r.bindings, others: r.others}
 	quiet.options.AfterStep = nil
 	warnings := make([]problem.List, len(results))
-	parallel(len(results), func(i int) {
+	parallel.For(len(results), func(i int) {
 		_, mentions := filter.needs(r.inputs[i])
 		if !results[i].hasWorkload && (!mentions || !hasPods(r.inputs[i])) {
 			return

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +8,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -176,7 +176,7 @@ func (r *run) prefilter() *prefilter {
 func (r *run) patchAll() []result {
 	filter := r.prefilter()
 	results := make([]result, len(r.inputs))
-	parallel(len(r.inputs), func(i int) {
+	parallel.For(len(r.inputs), func(i int) {
 		if needs, ok := filter.needs(r.inputs[i]); ok {
 			results[i] = r.patchInput(i, needs, r.patchAndReport)
 		}
@@ -313,20 +313,4 @@ func (c *cursor) next(end int) *entry {
 		}
 	}
 	return nil
-}
-
-// parallel calls do with each number below count, on all cores.
-func parallel(count int, do func(int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			do(i)
-		}
-	}
-	var group sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
 }

@@ -3,12 +3,14 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -40,6 +42,34 @@ func Split(file File) ([]Part, error) {
 		lines += strings.Count(text, "\n")
 	}
 	return parts, nil
+}
+
+// Parts cuts all the files into parts, in order.
+func Parts(files ...File) ([]Part, error) {
+	var all []Part
+	for _, file := range files {
+		parts, err := Split(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, parts...)
+	}
+	return all, nil
+}
+
+// Documents parses all the files, and returns their documents in order, empty ones too.
+func Documents(files ...File) ([]*Document, error) {
+	parts, err := Parts(files...)
+	if err != nil {
+		return nil, err
+	}
+	docs := make([]*Document, len(parts))
+	errs := make([]error, len(parts))
+	parallel.For(len(parts), func(i int) { docs[i], errs[i] = parts[i].Open() })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return docs, nil
 }
 
 // maxDocuments keeps the parts of a file, however short, within 4 GiB.
@@ -101,6 +131,9 @@ func (p Part) Open() (*Document, error) {
 	if err != nil {
 		return nil, p.failure(err, kube.ID{})
 	}
+	if err := p.checkIdentity(doc.Root()); err != nil {
+		return nil, err
+	}
 	d.doc = doc
 	d.isEmpty = doc.Documents() == 0
 	d.isJSON = doc.Format() == embedded.JSON
@@ -109,6 +142,18 @@ func (p Part) Open() (*Document, error) {
 		return resource
 	})
 	return d, nil
+}
+
+// checkIdentity refuses two resources that have run together. They would read as
+// one, of the first one's kind and with the second one's data.
+func (p Part) checkIdentity(root *tree.Node) error {
+	for _, key := range []string{"kind", "apiVersion"} {
+		if copies := root.FindAll(key); len(copies) > 1 {
+			err := problem.New("the document has %s twice, again at line %d", problem.Fixed(key), root.Child(copies[1]).Value.Line())
+			return p.failure(err.Hint("if another resource starts there, put a line with --- above it"), kube.ID{})
+		}
+	}
+	return nil
 }
 
 // failure places an error in the part. Text that does not parse cannot tell its

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -24,19 +26,42 @@ func Lock(paths []string) (unlock func()) {
 	return lockFolders(folders)
 }
 
-// staged is a new file that waits beside the one it is to replace.
-type staged struct {
-	// name is the user's name for the file, and target is where links lead.
-	name, target, temporary string
-	before, after           string
+// Write is a new text for a file.
+type Write struct {
+	Name string
+	// Old is the text that was read. A file that holds another by now is not replaced.
+	Old, New string
+	// Mode, if not zero, is the mode that the file gets, and lets it be missing.
+	// Otherwise the file keeps its mode and its owner.
+	Mode fs.FileMode
 }
 
-// WriteInPlace replaces all the files that changed, or none. It first writes each
-// new text beside its file, and then renames them all into place.
+// staged is a new file that waits beside the one it is to replace.
+type staged struct {
+	Write
+	// target is where the links in Name lead.
+	target, temporary string
+}
+
+// WriteInPlace replaces all the files that changed, or none.
+func WriteInPlace(outputs []Output) error { return WriteAll(writesOf(outputs)) }
+
+func writesOf(outputs []Output) []Write {
+	var writes []Write
+	for _, output := range outputs {
+		if output.Changed() {
+			writes = append(writes, Write{Name: output.File.Name, Old: output.File.Text, New: output.Text()})
+		}
+	}
+	return writes
+}
+
+// WriteAll writes all the files, or none. It first writes each new text beside
+// its file, and then renames them all into place.
 //
 // A signal that would end the program cancels the first step. During the second it
 // is ignored, since finishing is the quickest way to leave the files consistent.
-func WriteInPlace(outputs []Output) error {
+func WriteAll(writes []Write) error {
 	signals := make(chan os.Signal, 1)
 	for _, ending := range endingSignals {
 		if !signal.Ignored(ending) { // As it is under nohup.
@@ -44,25 +69,22 @@ func WriteInPlace(outputs []Output) error {
 		}
 	}
 	defer signal.Stop(signals)
-	return writeInPlace(outputs, signals)
+	return writeAll(writes, signals)
 }
 
-func writeInPlace(outputs []Output, signals <-chan os.Signal) error {
+func writeAll(writes []Write, signals <-chan os.Signal) error {
 	var all []staged
 	defer func() {
 		for _, s := range all {
 			_ = os.Remove(s.temporary) // It is gone if it was renamed.
 		}
 	}()
-	for _, output := range outputs {
-		if !output.Changed() {
-			continue
-		}
-		s := staged{name: output.File.Name, target: RealPath(output.File.Name), before: output.File.Text, after: output.Text()}
+	for _, write := range writes {
+		s := staged{Write: write, target: RealPath(write.Name)}
 		var err error
-		s.temporary, err = writeBeside(s.target, s.after)
+		s.temporary, err = s.writeBeside(s.New)
 		if err != nil {
-			return Failure(s.name, "write", err).Hint(noneChanged)
+			return Failure(s.Name, "write", err).Hint(noneChanged)
 		}
 		all = append(all, s)
 		select {
@@ -72,12 +94,12 @@ func writeInPlace(outputs []Output, signals <-chan os.Signal) error {
 		}
 	}
 	for _, s := range all {
-		if failure := s.check(s.before); failure != nil {
+		if failure := s.check(s.Old); failure != nil {
 			return failure.Hint(noneChanged)
 		}
 	}
 	for i, s := range all {
-		if failure := s.replace(s.before, s.temporary); failure != nil {
+		if failure := s.replace(s.Old, s.temporary); failure != nil {
 			return undo(all[:i], failure)
 		}
 	}
@@ -89,11 +111,11 @@ const noneChanged = "no file was changed"
 // check fails unless the file still holds the given text.
 func (s staged) check(text string) *problem.Error {
 	current, err := os.ReadFile(s.target)
-	if err != nil {
-		return Failure(s.name, "read", err)
+	if err != nil && (s.Mode == 0 || !errors.Is(err, fs.ErrNotExist)) {
+		return Failure(s.Name, "read", err)
 	}
 	if string(current) != text {
-		return problem.New("something else changed it after Inlay read it").Hint("run the command again").In(s.name)
+		return problem.New("something else changed it after Inlay read it").Hint("run the command again").In(s.Name)
 	}
 	return nil
 }
@@ -105,7 +127,7 @@ func (s staged) replace(text, temporary string) *problem.Error {
 		return failure
 	}
 	if err := os.Rename(temporary, s.target); err != nil {
-		return Failure(s.name, "replace", err)
+		return Failure(s.Name, "replace", err)
 	}
 	return nil
 }
@@ -115,7 +137,7 @@ func undo(done []staged, failure *problem.Error) error {
 	restored := true
 	for _, s := range done {
 		if !s.restore() {
-			failure = failure.Hint("%s is already patched", s.name)
+			failure = failure.Hint("%s is already patched", s.Name)
 			restored = false
 		}
 	}
@@ -126,31 +148,40 @@ func undo(done []staged, failure *problem.Error) error {
 }
 
 func (s staged) restore() (ok bool) {
-	temporary, err := writeBeside(s.target, s.before)
+	if s.Mode != 0 && s.Old == "" {
+		return os.Remove(s.target) == nil
+	}
+	temporary, err := s.writeBeside(s.Old)
 	if err != nil {
 		return false
 	}
 	defer os.Remove(temporary) // It is gone if it was renamed.
-	return s.replace(s.after, temporary) == nil
+	return s.replace(s.New, temporary) == nil
 }
 
-// writeBeside writes text to a new file in target's folder, with target's mode and owner.
-func writeBeside(target, text string) (name string, err error) {
-	info, err := os.Stat(target)
-	if err != nil {
-		return "", err
+// writeBeside writes text to a new file in the target's folder.
+func (s staged) writeBeside(text string) (name string, err error) {
+	mode := s.Mode
+	var old fs.FileInfo
+	if mode == 0 {
+		if old, err = os.Stat(s.target); err != nil {
+			return "", err
+		}
+		mode = old.Mode()
 	}
-	if !info.Mode().IsRegular() {
+	if !mode.IsRegular() {
 		return "", problem.New("it is not a regular file")
 	}
-	file, err := os.CreateTemp(filepath.Dir(target), ".inlay-*")
+	file, err := os.CreateTemp(filepath.Dir(s.target), ".inlay-*")
 	if err != nil {
 		return "", err
 	}
-	keepOwner(file, info)
+	if old != nil {
+		keepOwner(file, old)
+	}
 	_, err = file.WriteString(text)
 	if err == nil {
-		err = file.Chmod(info.Mode())
+		err = file.Chmod(mode)
 	}
 	if err == nil {
 		err = file.Sync()

@@ -60,7 +60,7 @@ func TestWriteInPlaceChangesAllOrNothing(t *testing.T) {
 
 func TestUndo(t *testing.T) {
 	folder(t, map[string]string{"a.yaml": "a: 2\n"})
-	done := []staged{{name: "a.yaml", target: "a.yaml", before: "a: 1\n", after: "a: 2\n"}, {name: "gone.yaml", target: "gone.yaml"}}
+	done := []staged{{Write: Write{Name: "a.yaml", Old: "a: 1\n", New: "a: 2\n"}, target: "a.yaml"}, {Write: Write{Name: "gone.yaml"}, target: "gone.yaml"}}
 	failure := problem.New("cannot replace it").In("c.yaml")
 
 	wantError(t, undo(done[:1], failure), "c.yaml\n  cannot replace it\n  no file was changed")
@@ -85,6 +85,6 @@ func TestWriteInPlaceStopsOnASignal(t *testing.T) {
 	folder(t, files)
 	signals := make(chan os.Signal, 1)
 	signals <- os.Interrupt
-	wantError(t, writeInPlace([]Output{output(t, "a.yaml", "a: 1\n", "a: 2\n")}, signals), "stopped by a signal: interrupt\n  no file was changed")
+	wantError(t, writeAll([]Write{{Name: "a.yaml", Old: "a: 1\n", New: "a: 2\n"}}, signals), "stopped by a signal: interrupt\n  no file was changed")
 	wantFolder(t, files)
 }

@@ -19,7 +19,7 @@ func (p Part) OpenOnly(keys []string) (*Document, error) {
 		return p.Open()
 	}
 	id, isResource := kube.Identify(excerpt.Root())
-	if !isResource || strings.HasSuffix(id.Kind, "List") {
+	if !isResource || strings.HasSuffix(id.Kind, "List") || p.checkIdentity(excerpt.Root()) != nil {
 		return p.Open()
 	}
 	return &Document{Part: p, Resources: []*tree.Node{excerpt.Root()}, doc: excerpt}, nil

@@ -9,6 +9,8 @@ package problem
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -192,6 +194,13 @@ func (l List) Err() error {
 		return nil
 	}
 	return l
+}
+
+// Warn prints each problem as a warning. A warning that cannot be printed changes no result.
+func (l List) Warn(to io.Writer) {
+	for _, warning := range l {
+		fmt.Fprintln(to, "warning:", warning)
+	}
 }
 
 func (l List) Error() string {
