@@ -239,7 +239,7 @@ func TestDryRunStoresNothing(t *testing.T) {
 	w.config("\n- {target: {kind: ConfigMap, name: app}, set: {data.a: new}}")
 	w.run("apply --dry-run=server").prints(t, "ConfigMap dry/app patched: data.a (server dry run)\n")
 	equal(t, "the data", w.field("ConfigMap/app", "data"), `{"a":"old"}`)
-	equal(t, "the number of writes", len(w.writes()), 1)
+	equal(t, "the number of writes", len(w.writes()), 0)
 }
 
 func TestWait(t *testing.T) {

@@ -50,11 +50,11 @@ func TestEnforceRestores(t *testing.T) {
 func TestEnforceGoesOnPastFailures(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "failures")
-	w.create(`{apiVersion: v1, kind: Secret, metadata: {name: frozen}, immutable: true, stringData: {key: hunter2}}`)
+	w.create(`{apiVersion: v1, kind: Secret, metadata: {name: frozen}, stringData: {key: hunter2}}`)
 	w.configMap("app", "key: old")
 	w.configMap("moved", `app.yaml: "renamed: {port: 1}"`)
 	w.config(`
-- {target: {kind: Secret, name: frozen}, set: {data.key: swordfish}}
+- {target: {kind: Secret, name: frozen}, set: {type: swordfish}}
 - {target: {kind: ConfigMap, name: moved}, set: {"data.[app.yaml].server.port": 2}}` + setKey)
 	run := w.start("enforce")
 	run.await("error", 2)
@@ -66,7 +66,7 @@ func TestEnforceGoesOnPastFailures(t *testing.T) {
 	got := run.terminate()
 	got.stderr = strings.Join(slices.Sorted(strings.Lines(got.stderr)), "")
 	got.is(t, 0, "TIME ConfigMap failures/app patched: data.key\nTIME ConfigMap failures/moved patched: data.[app.yaml]\n",
-		`TIME error: Secret failures/frozen: the API server refuses the patch (Invalid); data: field is immutable
+		`TIME error: Secret failures/frozen: the API server refuses the patch (Invalid); type: field is immutable
 TIME error: inlay.yaml:6: ConfigMap failures/moved: data.[app.yaml]: there is no key server; the keys are: renamed; set creates only the last key of a selector; options.create makes the others too
 TIME watching 3 objects
 `)

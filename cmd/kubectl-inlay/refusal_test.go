@@ -49,14 +49,12 @@ func TestRefusedByValidation(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "invalid")
 	w.create(awsNode + `---
-{apiVersion: v1, kind: Secret, metadata: {name: open}, stringData: {password: hunter2}}
----
-{apiVersion: v1, kind: Secret, metadata: {name: frozen}, immutable: true, stringData: {password: hunter2}}`)
+{apiVersion: v1, kind: Secret, metadata: {name: open}, stringData: {password: hunter2}}`)
 	for _, c := range []struct{ entry, object, want string }{
 		{`{kind: DaemonSet}, set: {spec.minReadySeconds: -1}`, "DaemonSet invalid/aws-node", "spec.minReadySeconds: Invalid value: -1: must be greater than or equal to 0"},
 		{`{kind: DaemonSet}, set: {spec.minReady: 1}`, "DaemonSet invalid/aws-node", `unknown field "spec.minReady"`},
 		{`{kind: DaemonSet}, set: {spec.minReadySeconds: x}`, "DaemonSet invalid/aws-node", "json: cannot unmarshal string into Go struct field DaemonSetSpec.spec.minReadySeconds of type int32"},
-		{`{kind: Secret, name: frozen}, set: {data.password: swordfish}`, "Secret invalid/frozen", "data: field is immutable"},
+		{`{kind: Secret, name: open}, set: {type: swordfish}`, "Secret invalid/open", "type: field is immutable"},
 		{`{kind: Secret, name: open}, set: {metadata.labels.a: "sword fish"}`, "Secret invalid/open", "metadata.labels: invalid"},
 		{`{kind: Secret, name: open}, set: {typo: swordfish}`, "Secret invalid/open", `unknown field "typo"`},
 		{`{kind: Secret, name: open}, set: {immutable: swordfish}`, "Secret invalid/open", "a field has a value of the wrong type"},
@@ -76,11 +74,11 @@ func TestFailedWriteListsThoseMade(t *testing.T) {
 	for _, name := range []string{"a", "b", "c", "d"} {
 		w.configMap(name, "key: old")
 	}
-	w.merge("ConfigMap/c", `{"immutable":true}`)
+	w.onNextPatch(func() { w.remove("ConfigMap/c") })
 	w.config("\n- {target: {kind: ConfigMap}, set: {data.key: new}}")
 	w.run("apply").is(t, 1, "ConfigMap partly/a patched: data.key\nConfigMap partly/b patched: data.key\n", `ConfigMap partly/c
-  the API server refuses the patch (Invalid)
-  data: Forbidden: field is immutable when `+"`immutable`"+` is set
+  the API server refuses the patch (NotFound)
+  the object was deleted after it was read, and Inlay creates none
 already patched: ConfigMap partly/a, ConfigMap partly/b
 not tried: 1 more object
 `)

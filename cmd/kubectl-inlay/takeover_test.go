@@ -2,42 +2,128 @@ package main
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
+
+const appliedDeployment = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, annotations: {}, finalizers: []}
+spec:
+  replicas: 3
+  revisionHistoryLimit: 10
+  minReadySeconds: 5
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      hostNetwork: false
+      nodeSelector: {os: linux}
+      tolerations: []
+      securityContext: {}
+      containers:
+      - name: web
+        image: web:1
+        args: [--a, --b]
+        env: [{name: FULL, value: "1"}, {name: EMPTY, value: ""}]
+        ports: [{containerPort: 80, name: http}]
+`
+
+// appliedAutoscaler is not in the version that the server prefers.
+const appliedAutoscaler = `apiVersion: autoscaling/v1
+kind: HorizontalPodAutoscaler
+metadata: {name: web, labels: {old: x}}
+spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 5, targetCPUUtilizationPercentage: 50}
+`
 
 // The warning must come exactly when the server then refuses the owner's next apply.
 func TestTakingAFieldFromServerSideApply(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "takeover")
-	const container = "spec.template.spec.containers.[name=aws-node]"
-	daemonSet := strings.Replace(awsNode, "      containers:", "      nodeSelector: {os: linux}\n      securityContext: {}\n      containers:", 1)
-	manifest := w.file("daemonset.yaml", daemonSet)
-	ownerApplies := func() result { return w.kubectl("apply", "--server-side", "--field-manager=eks", "-f", manifest) }
-	for _, c := range []struct{ edit, taken string }{
-		{"set: {'" + container + ".image': 'cni:2', '" + container + ".env.0.value': 2}",
-			"spec.template.spec.containers.0.env.0.value, spec.template.spec.containers.0.image"},
-		{"set: {spec.template.spec.nodeSelector.zone: a}", "spec.template.spec.nodeSelector"}, // It is atomic.
-		{"set: {spec.template.spec.securityContext.runAsUser: 1, spec.template.metadata.labels.more: a}", ""},
-		{"into: '" + container + "', patch: {env: [{name: WARM_ENI_TARGET, $patch: delete}, {name: NEW, value: x}]}", ""},
+	const pod, web = "spec.template.spec", "spec.template.spec.containers.0"
+	const deployment, autoscaler = "Deployment", "HorizontalPodAutoscaler"
+	manifests := map[string]string{deployment: appliedDeployment, autoscaler: appliedAutoscaler}
+	for _, c := range []struct{ kind, edit, taken string }{
+		{deployment, "set: {" + web + ".image: 'web:2', " + web + ".env.0.value: 2}", web + ".image, " + web + ".env.0.value"},
+		// Atomic mappings and lists.
+		{deployment, "set: {" + pod + ".nodeSelector.zone: a}", pod + ".nodeSelector"},
+		{deployment, "set: {" + web + ".args: [--a]}", web + ".args"},
+		// Empty values, which the server omits.
+		{deployment, "set: {" + web + ".env.1.value: x}", web + ".env.1.value"},
+		{deployment, "set: {" + pod + ".hostNetwork: true}", pod + ".hostNetwork"},
+		{deployment, "set: {" + pod + ".tolerations: [{operator: Exists}]}", pod + ".tolerations"},
+		{deployment, "set: {" + web + ".env.0.value: '', spec.minReadySeconds: 0}", ""},
+		{deployment, "patch: {metadata: {annotations: {new: x}, finalizers: [example.com/keep]}}", ""},
+		// Defaults.
+		{deployment, "patch: {spec: {replicas: null}}", "spec.replicas"},
+		{deployment, "patch: {spec: {revisionHistoryLimit: null, minReadySeconds: null}}", ""},
+		{deployment, "set: {" + web + ".ports: [{containerPort: 80, name: web}]}", web + ".ports.0.name"},
+		// Fields that come and go.
+		{deployment, "set: {" + pod + ".securityContext.runAsUser: 1, spec.template.metadata.labels.more: a}", ""},
+		{deployment, "into: " + web + ", patch: {env: [{name: FULL, $patch: delete}, {name: NEW, value: x, $patch: add}]}", ""},
+		// Another version.
+		{autoscaler, "set: {spec.metrics.0.resource.target.averageUtilization: 70}", "spec.targetCPUUtilizationPercentage"},
+		{autoscaler, "set: {spec.maxReplicas: 6}", "spec.maxReplicas"},
+		{autoscaler, "patch: {metadata: {labels: {old: null, new: x}}}", ""},
 	} {
-		equal(t, "the errors of the first apply", ownerApplies().stderr, "")
-		w.config("\n- {target: {kind: DaemonSet, name: aws-node}, " + c.edit + "}")
+		object := c.kind + "/web"
+		ownerApplies := func() error { return w.applyServerSide("eks", manifests[c.kind]) }
+		must(t, ownerApplies())
+		w.config("\n- {target: {kind: " + c.kind + ", name: web}, " + c.edit + "}")
 		warning := ""
 		if c.taken != "" {
-			warning = `warning: DaemonSet takeover/aws-node
+			warning = "warning: " + c.kind + ` takeover/web
   the patch takes ` + c.taken + ` from the field manager "eks", which applies server-side
   its next apply will fail with a conflict, or undo the patch if it is forced
   patch its manifests with inlay instead, or apply them with --force-conflicts and then patch again
 `
 		}
 		equal(t, "the warnings of diff for "+c.edit, w.run("diff").stderr, warning)
-		equal(t, "the warnings of apply for "+c.edit, w.run("apply").stderr, warning)
-		equal(t, "whether the owner has a conflict after "+c.edit, strings.Contains(ownerApplies().stderr, `with "inlay"`), c.taken != "")
-		w.remove("DaemonSet/aws-node")
+		applied := w.run("apply")
+		equal(t, "the exit code of apply for "+c.edit, applied.code, 0)
+		equal(t, "the warnings of apply for "+c.edit, storedOtherwise.ReplaceAllString(applied.stderr, ""), warning)
+		equal(t, "whether the owner has a conflict after "+c.edit, apierrors.IsConflict(ownerApplies()), c.taken != "")
+		w.merge(object, `{"metadata": {"finalizers": null}}`)
+		w.remove(object)
 	}
+}
+
+// storedOtherwise is the warning that follows when the server fills in a default or omits an empty value.
+var storedOtherwise = regexp.MustCompile(`warning: .*\n  the API server stores .*\n.*\n`)
+
+// applyServerSide applies a manifest in its own API version.
+func (w *world) applyServerSide(manager, manifest string) error {
+	w.t.Helper()
+	var applied unstructured.Unstructured
+	must(w.t, yaml.Unmarshal([]byte(manifest), &applied))
+	resource, _ := meta.UnsafeGuessKindToResource(applied.GroupVersionKind())
+	_, err := w.client.Resource(resource).Namespace(w.namespace).Apply(w.t.Context(), applied.GetName(), &applied, metav1.ApplyOptions{FieldManager: manager})
+	return err
+}
+
+func TestDiffWithoutTheRightToPatch(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "readonly")
+	w.create(`{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: read}, rules: [{apiGroups: [""], resources: [configmaps], verbs: [get]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: read}, roleRef: {kind: Role, name: read}, subjects: [{kind: User, name: reader}]}`)
+	must(t, w.applyServerSide("eks", "{apiVersion: v1, kind: ConfigMap, metadata: {name: app}, data: {key: old}}"))
+	w.config(setKey)
+	eventually(t, "the exit code, once the role holds", func() int { return w.run("diff --as reader").code }, 0)
+	equal(t, "the warning", w.run("diff --as reader").stderr, `warning: ConfigMap readonly/app
+  the API server refuses the patch (Forbidden)
+  User "reader" cannot patch resource "configmaps" in API group "" in the namespace "readonly"
+  the patch was sent as a dry run, to learn whether it takes a field from a manager that applies server-side
+`)
 }
 
 func TestTakingAFieldFromHelm(t *testing.T) {

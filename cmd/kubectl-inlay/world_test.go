@@ -102,7 +102,7 @@ func (w *world) record(r *http.Request) {
 	w.mutex.Lock()
 	w.requests = append(w.requests, strings.TrimSpace(r.Method+" "+address+" "+compact.String()))
 	var before func()
-	if r.Method == http.MethodPatch && len(w.beforePatch) > 0 {
+	if r.Method == http.MethodPatch && !r.URL.Query().Has("dryRun") && len(w.beforePatch) > 0 {
 		before, w.beforePatch = w.beforePatch[0], w.beforePatch[1:]
 	}
 	w.mutex.Unlock()
@@ -124,8 +124,11 @@ func (w *world) sent() []string {
 	return slices.Clone(w.requests)
 }
 
+// writes returns the requests that can change something.
 func (w *world) writes() []string {
-	return slices.DeleteFunc(w.sent(), func(request string) bool { return strings.HasPrefix(request, "GET ") })
+	return slices.DeleteFunc(w.sent(), func(request string) bool {
+		return strings.HasPrefix(request, "GET ") || strings.Contains(request, "dryRun=All")
+	})
 }
 
 // resource finds a kind, and waits for one whose definition is new.

@@ -44,6 +44,14 @@ func (s *Survey) Write(ctx context.Context, dryRun bool, report Report) error {
 		done: map[cluster.Ref]*tree.Node{}, stored: map[cluster.Ref]cluster.Object{}, conflicts: map[cluster.Ref]int{},
 	}
 	queue, err := w.pending()
+	if err != nil {
+		return err
+	}
+	if !dryRun {
+		if err := w.validate(ctx, queue); err != nil {
+			return err
+		}
+	}
 	for err == nil && len(queue) > 0 {
 		change := queue[0]
 		queue = queue[1:]
@@ -65,7 +73,7 @@ func (s *Survey) Write(ctx context.Context, dryRun bool, report Report) error {
 // pending accepts the plan, and returns its changes that are still to be dealt with.
 // Those that lookup has read come first, so that no object refers to content before that is stored.
 func (w *writer) pending() ([]Change, error) {
-	if err := w.NotIdempotent.Err(); err != nil {
+	if err := w.Refusals.Err(); err != nil {
 		return nil, err
 	}
 	w.report.Warn(w.warned.filter(w.Warnings))
@@ -80,6 +88,25 @@ func (w *writer) pending() ([]Change, error) {
 		}
 	}
 	return append(sources, others...), nil
+}
+
+// validate has the server check all changes before the first is written, since a
+// cluster has no transactions. A lone change is checked by its own write.
+func (w *writer) validate(ctx context.Context, changes []Change) error {
+	changes = slices.DeleteFunc(slices.Clone(changes), Change.IsEmpty)
+	if len(changes) < 2 {
+		return nil
+	}
+	for _, change := range changes {
+		_, body, err := change.request()
+		if err != nil {
+			return err
+		}
+		if err := w.client.Validate(ctx, change.object.Ref, body); err != nil {
+			return problem.List{change.about(err), problem.New("nothing was written")}
+		}
+	}
+	return nil
 }
 
 func (w *writer) write(ctx context.Context, change Change) error {

@@ -46,6 +46,23 @@ func checkWritable(before, after *tree.Node) error {
 	return nil
 }
 
+// checkMutable refuses a change to the content of an immutable ConfigMap or Secret.
+// The server would refuse it too, but accept a workload with the checksum of that content.
+func checkMutable(id kube.ID, before, after *tree.Node) error {
+	isStore := id.APIVersion == "v1" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
+	if !isStore || before.Get("immutable").Text() != "true" {
+		return nil
+	}
+	for _, field := range []string{"data", "binaryData", "immutable"} {
+		if !tree.Equal(before.Get(field), after.Get(field)) {
+			err := problem.New("the %s is immutable, so only its metadata can change", problem.Fixed(id.Kind)).
+				Hint("patch its manifest with inlay instead, and then delete the object and create it again")
+			return problem.UnderKey(err, field)
+		}
+	}
+	return nil
+}
+
 // checkText refuses a new string or key that is not UTF-8. In JSON its stray bytes would be replaced.
 func checkText(before, after *tree.Node) error {
 	if before == after {

@@ -36,9 +36,10 @@ func (c Change) about(err error) *problem.Error {
 type Plan struct {
 	// Changes has one for each object, in their order.
 	Changes []Change
-	// NotIdempotent tells of the entries that a second run would apply again. Such a plan is not written.
-	NotIdempotent problem.List
-	Warnings      problem.List
+	// Refusals say why the plan cannot be written: an entry is not idempotent, or
+	// an object is immutable. Its changes can still be shown.
+	Refusals problem.List
+	Warnings problem.List
 	// failsAgain means that an entry would fail on its own result, as one of the warnings says.
 	failsAgain bool
 }
@@ -52,13 +53,16 @@ func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{NotIdempotent: outcome.NotIdempotent, Warnings: outcome.Warnings, failsAgain: len(outcome.FailsAgain) > 0}
+	plan := &Plan{Refusals: outcome.NotIdempotent, Warnings: outcome.Warnings, failsAgain: len(outcome.FailsAgain) > 0}
 	for i, object := range objects {
 		before := visible(inputs[i])
 		after := asStored(object.ID(), before, visible(outcome.Resources[i]))
 		change := Change{object, before, withMarksOf(before, after)}
 		if err := checkText(before, after); err != nil {
 			return nil, change.about(err)
+		}
+		if err := checkMutable(object.ID(), before, after); err != nil {
+			plan.Refusals = append(plan.Refusals, change.about(err))
 		}
 		plan.Changes = append(plan.Changes, change)
 	}
@@ -88,7 +92,7 @@ func (f *finder) planOne(object cluster.Object) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		return plan, plan.NotIdempotent.Err()
+		return plan, plan.Refusals.Err()
 	}
 }
 

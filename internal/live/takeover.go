@@ -1,40 +1,52 @@
 package live
 
 import (
-	"maps"
-	"slices"
+	"context"
 	"strconv"
-	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Takeovers warns of each manager that applies server-side and loses a field by
-// the change. The server refuses its next apply, which would set the field back.
-func (c Change) Takeovers() problem.List {
-	if c.IsEmpty() {
-		return nil
-	}
-	managers := c.object.Managers()
-	var all []*tree.Node
-	for _, manager := range managers {
-		all = append(all, manager.Fields)
-	}
-	taken := map[string][]string{}
-	for _, manager := range managers {
-		if !manager.Applies {
+// Takeovers returns the warnings about field managers that Write would give. It
+// sends the change of each object that is applied server-side as a dry run.
+func (s *Survey) Takeovers(ctx context.Context) problem.List {
+	var warnings problem.List
+	for _, change := range s.Changes {
+		if change.IsEmpty() || !change.object.IsApplied() {
 			continue
 		}
-		if fields := takenFields(manager.Fields, all, c.Before, c.After); len(fields) > 0 {
-			taken[manager.Name] = append(taken[manager.Name], fields...)
+		var stored cluster.Object
+		_, body, err := change.request()
+		if err == nil {
+			stored, _, err = s.client.Patch(ctx, change.object.Ref, body, true)
 		}
+		if err != nil {
+			warnings = append(warnings, change.about(err).
+				Hint("the patch was sent as a dry run, to learn whether it takes a field from a manager that applies server-side"))
+			continue
+		}
+		warnings = append(warnings, change.takeovers(stored)...)
+	}
+	return warnings
+}
+
+// takeovers warns of each manager that applies server-side and has lost a field
+// to the change. Stored is the server's answer to the change.
+func (c Change) takeovers(stored cluster.Object) problem.List {
+	takeovers, err := cluster.Takeovers(c.object, stored)
+	if err != nil {
+		return problem.List{c.about(problem.New("cannot read the object's managedFields: %s", err.Error()))}
 	}
 	var warnings problem.List
-	for _, name := range slices.Sorted(maps.Keys(taken)) {
-		warning := problem.New("the patch takes %s from the field manager %s, which applies server-side", firstFew(taken[name]), problem.Fixed(strconv.Quote(name)))
-		if name == "helm" {
+	for _, taken := range takeovers {
+		var paths []string
+		for _, field := range taken.Fields {
+			paths = append(paths, field.String())
+		}
+		warning := problem.New("the patch takes %s from the field manager %s, which applies server-side",
+			firstFew(paths), problem.Fixed(strconv.Quote(taken.Manager)))
+		if taken.Manager == "helm" {
 			warning = warning.Hint("the release's next upgrade will fail with a conflict").
 				Hint("to avoid that, run inlay install helm, and give helm upgrade: --post-renderer inlay --post-renderer-args --config=CONFIG").
 				Hint("or upgrade with --force-conflicts, and then patch again")
@@ -45,59 +57,4 @@ func (c Change) Takeovers() problem.List {
 		warnings = append(warnings, c.about(warning))
 	}
 	return warnings
-}
-
-// takenFields returns the paths of a manager's fields that get another value. A
-// field that is removed gets no new manager, and so causes no conflict.
-//
-// Owned is the manager's set of fields at this place, and all has every manager's.
-// A set is a mapping from "f:" and a field's name, or "k:" and an item's key as
-// JSON, to the set below. An empty set stands for a value that is owned whole.
-func takenFields(owned *tree.Node, all []*tree.Node, before, after *tree.Node) []string {
-	var paths []string
-	for _, member := range owned.All() {
-		step, old := childFor(member.Key, before)
-		_, now := childFor(member.Key, after)
-		if old == nil || now == nil || tree.Equal(old, now) {
-			continue
-		}
-		var below []*tree.Node
-		for _, set := range all {
-			if set := set.Get(member.Key); set.Len() > 0 {
-				below = append(below, set)
-			}
-		}
-		for _, path := range takenFields(member.Value, below, old, now) {
-			paths = append(paths, step+"."+path)
-		}
-		// A manager that has applied {} has an empty set too, but others may fill that mapping.
-		isShared := len(below) > 0 || old.Kind() == tree.Mapping && old.Len() == 0
-		if !isShared {
-			paths = append(paths, step)
-		}
-	}
-	return paths
-}
-
-// childFor returns the child that a member of a set of fields means, and its
-// step in a selector. The items of a set of scalars cannot change, so it finds none.
-func childFor(member string, parent *tree.Node) (step string, child *tree.Node) {
-	if name, ok := strings.CutPrefix(member, "f:"); ok {
-		return problem.Key(name), parent.Get(name)
-	}
-	text, ok := strings.CutPrefix(member, "k:")
-	if !ok {
-		return "", nil
-	}
-	key, err := cluster.ParseJSON([]byte(text))
-	if err != nil {
-		return "", nil
-	}
-	for i, item := range parent.All() {
-		differs := func(field tree.Child) bool { return !tree.Equal(item.Value.Get(field.Key), field.Value) }
-		if !slices.ContainsFunc(key.Children(), differs) {
-			return strconv.Itoa(i), item.Value
-		}
-	}
-	return "", nil
 }

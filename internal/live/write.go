@@ -27,20 +27,30 @@ type receipt struct {
 	left *tree.Node
 }
 
-// send writes a change, on condition that the object is the one that was read.
-// If it is not, the error is cluster.ErrConflict.
-func (f *finder) send(ctx context.Context, client *cluster.Client, change Change, dryRun bool) (receipt, error) {
-	patch, err := mergePatch(change.Before, change.After)
+// request returns the change as a merge patch, and the body of a request that
+// sends it on condition that the object is still the one that was read.
+func (c Change) request() (patch *tree.Node, body []byte, err error) {
+	patch, err = mergePatch(c.Before, c.After)
 	if err != nil {
-		return receipt{}, change.about(err)
+		return nil, nil, c.about(err)
 	}
 	const version = "resourceVersion"
-	metadata := patch.Get("metadata").Set(version, change.object.Node.Get("metadata", version))
-	body, err := embedded.Render(patch.Set("metadata", metadata), embedded.JSON)
+	metadata := patch.Get("metadata").Set(version, c.object.Node.Get("metadata", version))
+	text, err := embedded.Render(patch.Set("metadata", metadata), embedded.JSON)
 	if err != nil {
-		return receipt{}, change.about(err)
+		return nil, nil, c.about(err)
 	}
-	stored, warnings, err := client.Patch(ctx, change.object.Ref, []byte(body), dryRun)
+	return patch, []byte(text), nil
+}
+
+// send writes a change. If the object is no longer the one that was read, the
+// error is cluster.ErrConflict.
+func (f *finder) send(ctx context.Context, client *cluster.Client, change Change, dryRun bool) (receipt, error) {
+	patch, body, err := change.request()
+	if err != nil {
+		return receipt{}, err
+	}
+	stored, warnings, err := client.Patch(ctx, change.object.Ref, body, dryRun)
 	if errors.Is(err, cluster.ErrConflict) {
 		return receipt{}, err
 	}
@@ -50,8 +60,8 @@ func (f *finder) send(ctx context.Context, client *cluster.Client, change Change
 	r := receipt{Outcome: Outcome{ID: change.id()}, stored: stored}
 	if !tree.Equal(visible(stored.Node), change.Before) {
 		r.Fields = problem.Plain(firstFew(fieldsOf(patch))).Words(change.secrecy())
-		r.warnings = change.Takeovers()
 	}
+	r.warnings = change.takeovers(stored)
 	for _, warning := range warnings {
 		r.warnings = append(r.warnings, change.about(problem.New("the API server warns: %s", problem.Either(warning, cluster.Withheld))))
 	}

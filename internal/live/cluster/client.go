@@ -105,21 +105,38 @@ func (c *Client) Get(ctx context.Context, ref Ref) (Object, error) {
 
 // Patch sends a JSON merge patch, and returns the object as stored, with the server's warnings.
 func (c *Client) Patch(ctx context.Context, ref Ref, body []byte, dryRun bool) (Object, []string, error) {
-	// Without strict validation a misspelled field is dropped, and the write succeeds.
-	options := metav1.PatchOptions{FieldManager: fieldManager, FieldValidation: metav1.FieldValidationStrict}
-	if dryRun {
-		options.DryRun = []string{metav1.DryRunAll}
-	}
 	var warnings []string
-	item, err := c.at(ref).Patch(context.WithValue(ctx, warningCollector{}, &warnings), ref.Name, types.MergePatchType, body, options)
+	item, err := c.at(ref).Patch(context.WithValue(ctx, warningCollector{}, &warnings), ref.Name, types.MergePatchType, body, patchOptions(dryRun))
 	if apierrors.IsConflict(err) {
 		return Object{}, nil, ErrConflict
 	}
 	if err != nil {
 		return Object{}, nil, c.refusal("patch", err)
 	}
+	managedFields := item.GetManagedFields()
 	stored, err := toObject(ref.Kind, item)
+	stored.managedFields = managedFields // A manager that has lost its last field is no longer listed.
 	return stored, warnings, err
+}
+
+// Validate sends a JSON merge patch as a dry run, and returns an error only if the
+// result is no valid object. Other refusals may not outlast an earlier write: a
+// patch of a namespace's labels or of a quota changes what admission allows.
+func (c *Client) Validate(ctx context.Context, ref Ref, body []byte) error {
+	_, err := c.at(ref).Patch(ctx, ref.Name, types.MergePatchType, body, patchOptions(true))
+	if apierrors.IsInvalid(err) && !admissionWords.MatchString(err.Error()) {
+		return c.refusal("patch", err)
+	}
+	return nil
+}
+
+func patchOptions(dryRun bool) metav1.PatchOptions {
+	// Without strict validation a misspelled field is dropped, and the write succeeds.
+	options := metav1.PatchOptions{FieldManager: fieldManager, FieldValidation: metav1.FieldValidationStrict}
+	if dryRun {
+		options.DryRun = []string{metav1.DryRunAll}
+	}
+	return options
 }
 
 // warningCollector hands a request's warnings to its caller, who knows whether they may be shown.

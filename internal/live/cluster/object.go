@@ -20,30 +20,6 @@ type Object struct {
 	managedFields []metav1.ManagedFieldsEntry
 }
 
-// Manager is one entry of an object's managedFields.
-type Manager struct {
-	Name string
-	// Applies means that it has set these fields by server-side apply.
-	Applies bool
-	// Fields is its fieldsV1.
-	Fields *tree.Node
-}
-
-// Managers returns the managers of the object's fields, or none if none of them applies server-side.
-func (o Object) Managers() []Manager {
-	var managers []Manager
-	for _, entry := range o.managedFields {
-		if fields, err := ToTree(entry.FieldsV1); err == nil {
-			managers = append(managers, Manager{entry.Manager, applies(entry), fields})
-		}
-	}
-	return managers
-}
-
-func applies(entry metav1.ManagedFieldsEntry) bool {
-	return entry.Operation == metav1.ManagedFieldsOperationApply
-}
-
 // toObject loses no number, since the server too holds each as an int64 or a float64.
 func toObject(kind Kind, item *unstructured.Unstructured) (Object, error) {
 	object := Object{Ref: Ref{kind, item.GetNamespace(), item.GetName()}}

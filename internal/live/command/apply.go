@@ -17,10 +17,10 @@ func applyCommand(connection *genericclioptions.ConfigFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply -c CONFIG",
 		Short: "Patch the objects once",
-		Long: `Work out every change, and write only if all entries fit and a second run would
-change nothing. Only the changed fields are sent, on condition that the object
-is still the one that was read. If it is not, it is read again, and the changes
-are worked out anew.
+		Long: `Work out every change, and write only if all entries fit, a second run would
+change nothing, and the API server finds each result valid. Only the changed
+fields are sent, on condition that the object is still the one that was read.
+If it is not, it is read again, and the changes are worked out anew.
 
 It never creates, renames or deletes an object.`,
 		Example: `  kubectl inlay apply -c inlay.yaml

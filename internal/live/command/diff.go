@@ -17,7 +17,9 @@ func diffCommand(connection *genericclioptions.ConfigFlags) *cobra.Command {
 		Use:   "diff -c CONFIG",
 		Short: "Show what apply would change",
 		Long: `Show what apply would change as a unified diff, with each embedded document
-decoded and as a file of its own. It only reads from the cluster.`,
+decoded and as a file of its own. It changes nothing in the cluster. For an
+object that is applied server-side it sends the patch as a dry run, to learn
+whether the owner's next apply would conflict.`,
 		Example: `  kubectl inlay diff -c inlay.yaml
   kubectl inlay diff -c inlay.yaml -A --exit-code`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -30,11 +32,10 @@ decoded and as a file of its own. It only reads from the cluster.`,
 				return err
 			}
 			var changes []preview.Change
-			warnings := slices.Concat(survey.NotIdempotent, survey.Warnings)
+			warnings := slices.Concat(survey.Refusals, survey.Warnings, survey.Takeovers(cmd.Context()))
 			for _, change := range survey.Changes {
 				if !change.IsEmpty() {
 					changes = append(changes, preview.Change{Before: change.Before, After: change.After})
-					warnings = append(warnings, change.Takeovers()...)
 				}
 			}
 			out := cmd.OutOrStdout()
@@ -42,7 +43,7 @@ decoded and as a file of its own. It only reads from the cluster.`,
 			if err != nil {
 				return err
 			}
-			warn(cmd, warnings)
+			warnings.Warn(cmd.ErrOrStderr())
 			if differs && exitCode {
 				return cmdutil.ErrDifferences
 			}

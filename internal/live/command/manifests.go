@@ -78,6 +78,6 @@ func manifests(cmd *cobra.Command, flags *commonFlags, options deploy.Options, c
 	if err != nil {
 		return "", err
 	}
-	warn(cmd, options.Warnings())
+	options.Warnings().Warn(cmd.ErrOrStderr())
 	return options.Manifests()
 }

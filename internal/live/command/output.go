@@ -21,12 +21,6 @@ func emit(cmd *cobra.Command, text string) error {
 	return nil
 }
 
-func warn(cmd *cobra.Command, warnings problem.List) {
-	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", warning)
-	}
-}
-
 func describe(outcome live.Outcome) string {
 	if outcome.Fields == "" {
 		return outcome.ID.String() + " unchanged"
@@ -40,7 +34,7 @@ type applyReport struct {
 	suffix string
 }
 
-func (r applyReport) Warn(warnings problem.List) { warn(r.cmd, warnings) }
+func (r applyReport) Warn(warnings problem.List) { warnings.Warn(r.cmd.ErrOrStderr()) }
 
 func (r applyReport) Done(outcome live.Outcome) {
 	fmt.Fprintln(r.cmd.OutOrStdout(), describe(outcome)+r.suffix)

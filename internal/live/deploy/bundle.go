@@ -86,7 +86,7 @@ func (b *Bundle) addConfig(name, folder string) error {
 			return err
 		}
 	}
-	docs, err := documents(manifest.File{Name: name, Text: text})
+	docs, err := resources(manifest.File{Name: name, Text: text})
 	if b.Name == "" && len(docs) > 0 {
 		b.Name = docs[0].Get("metadata", "name").Text()
 	}

@@ -19,20 +19,18 @@ func KnownKinds(paths []string, stdin io.Reader) (cluster.Kinds, error) {
 		if err != nil {
 			return kinds, err
 		}
+		found, err := resources(files...)
+		if err != nil {
+			return kinds, err
+		}
 		before := len(kinds.All)
-		for _, file := range files {
-			docs, err := documents(file)
-			if err != nil {
-				return kinds, err
-			}
-			for _, doc := range docs {
-				spec := doc.Get("spec")
-				if doc.Get("kind").Text() == "CustomResourceDefinition" && spec.Get("names", "plural").Text() != "" {
-					kinds.All = append(kinds.All, cluster.Kind{
-						Group: spec.Get("group").Text(), Name: spec.Get("names", "kind").Text(),
-						Resource: spec.Get("names", "plural").Text(), Namespaced: spec.Get("scope").Text() != "Cluster",
-					})
-				}
+		for _, resource := range found {
+			spec := resource.Get("spec")
+			if resource.Get("kind").Text() == "CustomResourceDefinition" && spec.Get("names", "plural").Text() != "" {
+				kinds.All = append(kinds.All, cluster.Kind{
+					Group: spec.Get("group").Text(), Name: spec.Get("names", "kind").Text(),
+					Resource: spec.Get("names", "plural").Text(), Namespaced: spec.Get("scope").Text() != "Cluster",
+				})
 			}
 		}
 		if len(kinds.All) == before {
@@ -42,18 +40,12 @@ func KnownKinds(paths []string, stdin io.Reader) (cluster.Kinds, error) {
 	return kinds, nil
 }
 
-func documents(file manifest.File) ([]*tree.Node, error) {
-	parts, err := manifest.Split(file)
-	if err != nil {
-		return nil, err
+// resources returns the resources in some files.
+func resources(files ...manifest.File) ([]*tree.Node, error) {
+	docs, err := manifest.Documents(files...)
+	var all []*tree.Node
+	for _, doc := range docs {
+		all = append(all, doc.Resources...)
 	}
-	var resources []*tree.Node
-	for _, part := range parts {
-		doc, err := part.Open()
-		if err != nil {
-			return nil, err
-		}
-		resources = append(resources, doc.Resources...)
-	}
-	return resources, nil
+	return all, err
 }
