@@ -3,6 +3,7 @@ package transformer
 import (
 	"iter"
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -84,6 +85,19 @@ func partOf(node *yaml.Node, name string) (manifest.Part, error) {
 		return manifest.Part{}, resourcelist.Masked(err).In(name)
 	}
 	return manifest.Part{Text: text, File: name}, nil
+}
+
+// streamOf returns guarded nodes as a stream of documents.
+func streamOf(nodes []*yaml.RNode) (string, error) {
+	texts := make([]string, len(nodes))
+	for i, node := range nodes {
+		part, err := partOf(node.Document(), itemName(i))
+		if err != nil {
+			return "", err
+		}
+		texts[i] = part.Text
+	}
+	return strings.Join(texts, "---\n"), nil
 }
 
 // dataOf converts the whole of a guarded node.

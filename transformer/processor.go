@@ -1,6 +1,8 @@
 package transformer
 
 import (
+	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/hosts/tap"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/resourcelist"
@@ -20,9 +23,8 @@ import (
 // Processor patches a ResourceList by its functionConfig. It is what the inlay
 // command runs as a function. The zero value is ready to use.
 type Processor struct {
-	// Both are pointers so that a Processor stays comparable.
-	overrides *config.Overrides
-	warn      *reporter
+	overrides config.Overrides
+	warn      reporter
 }
 
 var _ framework.ResourceListProcessor = Processor{}
@@ -30,14 +32,14 @@ var _ framework.ResourceListProcessor = Processor{}
 // WithParams returns a Processor whose templates get parameters that win over the
 // config's own: files as for the flag --params, and key=value pairs as for --param.
 func (p Processor) WithParams(files, pairs []string) Processor {
-	p.overrides = &config.Overrides{Files: slices.Clone(files), Pairs: slices.Clone(pairs)}
+	p.overrides = config.Overrides{Files: slices.Clone(files), Pairs: slices.Clone(pairs)}
 	return p
 }
 
 // WithWarnings returns a Processor that also passes the warnings that upstream has
 // moved to report, if a run has any. That is for a host that shows no results.
 func (p Processor) WithWarnings(report func(framework.Results)) Processor {
-	p.warn = &reporter{report}
+	p.warn = report
 	return p
 }
 
@@ -75,31 +77,27 @@ func (p Processor) patch(list *framework.ResourceList, heads []*tree.Node) (*eng
 		return nil, problem.New("the ResourceList has no functionConfig").
 			Hint("give the function an Inlay config, with configPath in a Kptfile or --fn-config")
 	}
-	entries, readErr := config.Decode(functionConfig, config.Origin{Dir: ".", Hosted: true})
-	if p.overrides != nil {
-		if err := p.overrides.Apply(entries); err != nil {
-			return nil, err
-		}
-	}
-	e, err := engine.Compile(entries, readErr)
-	if err != nil {
-		return nil, err
-	}
 	configs, err := configItems(list.Items, heads, functionConfig)
 	if err != nil {
 		return nil, err
 	}
-	inPlace := slices.ContainsFunc(heads, isFromKpt)
-	items, outcome, err := patchNodes(e, list.Items, engine.Options{
-		InPlace:         inPlace,
-		CheckIdempotent: inPlace,
-		Skip:            func(item *tree.Node) bool { return isAmong(item, configs) || isFromPatchFile(item, entries) },
-	})
-	if err != nil {
-		return nil, err
+	items := list.Items
+	hosted := tap.Config{
+		Root:   functionConfig,
+		Params: p.overrides,
+		Input:  func() (string, error) { return streamOf(items) },
+		Pipe:   func() io.Writer { return os.Stderr },
 	}
-	list.Items = items
-	return outcome, nil
+	return hosted.Run(func(entries []config.Entry, e *engine.Engine, options engine.Options) (*engine.Outcome, error) {
+		options.InPlace = slices.ContainsFunc(heads, isFromKpt)
+		options.CheckIdempotent = options.InPlace
+		options.Skip = func(item *tree.Node) bool { return isAmong(item, configs) || isFromPatchFile(item, entries) }
+		patched, outcome, err := patchNodes(e, items, options)
+		if err == nil {
+			list.Items = patched
+		}
+		return outcome, err
+	})
 }
 
 // configItems returns the heads of the items that are the functionConfig itself,

@@ -13,11 +13,11 @@ import (
 )
 
 // reporter hands warnings to the function given to WithWarnings. A nil one drops them.
-type reporter struct{ to func(framework.Results) }
+type reporter func(framework.Results)
 
-func (r *reporter) report(outcome *engine.Outcome, heads []*tree.Node) {
-	if r != nil && r.to != nil && len(outcome.Warnings) > 0 {
-		r.to(resultsOf(outcome.Warnings, framework.Warning, heads))
+func (r reporter) report(outcome *engine.Outcome, heads []*tree.Node) {
+	if r != nil && len(outcome.Warnings) > 0 {
+		r(resultsOf(outcome.Warnings, framework.Warning, heads))
 	}
 }
 

@@ -18,8 +18,7 @@ import (
 // Transformer applies the entries of a config. It is safe for concurrent use.
 type Transformer struct {
 	engine *engine.Engine
-	// warn is a pointer so that a Transformer stays comparable.
-	warn *reporter
+	warn   reporter
 }
 
 var _ kio.Filter = (*Transformer)(nil)
@@ -44,7 +43,7 @@ func compile(entries []config.Entry, err error) (*Transformer, error) {
 // Filter to report, if there are any. A warning tells that upstream has moved in a
 // way that is no error, such as a key to remove that is already gone.
 func (t *Transformer) WithWarnings(report func(framework.Results)) *Transformer {
-	return &Transformer{engine: t.engine, warn: &reporter{report}}
+	return &Transformer{engine: t.engine, warn: report}
 }
 
 // Patch returns a YAML or JSON stream of resources with only the patched bytes

@@ -13,6 +13,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/hosts/kustomize"
+	"github.com/inlay-krm/inlay/internal/hosts/tap"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/resourcelist"
 	"github.com/inlay-krm/inlay/transformer"
@@ -37,40 +38,10 @@ func runFunction(cmd *cobra.Command, flags *cmdutil.ConfigFlags) error {
 		}
 	})
 	answer, failure := resourcelist.Execute(processor, input[0])
-	if failure == nil && kustomize.WantsReport() {
-		failure = reportFunction(cmd, input[0], flags)
-	}
 	if err := printText(cmd, answer); failure == nil {
 		return err
 	}
 	return failure
-}
-
-// reportFunction tells inlay diff -k what the function has changed. The Processor
-// keeps its outcome to itself, so the entries run on the items once more.
-func reportFunction(cmd *cobra.Command, list manifest.File, flags *cmdutil.ConfigFlags) error {
-	doc, err := manifest.Part{Text: list.Text, File: list.Name}.Open()
-	if err != nil {
-		return err
-	}
-	functionConfig := doc.Root().Get("functionConfig")
-	entries, readErr := config.Decode(functionConfig, config.Origin{Dir: ".", Hosted: true})
-	e, err := compileHosted(entries, readErr, flags)
-	if err != nil {
-		return err
-	}
-	outcome, err := e.Apply(doc.Resources, engine.Options{Changes: true})
-	if err != nil {
-		return err
-	}
-	return kustomize.Report(cmd.ErrOrStderr(), functionConfig, outcome.Changes)
-}
-
-func compileHosted(entries []config.Entry, readErr error, flags *cmdutil.ConfigFlags) (*engine.Engine, error) {
-	if err := flags.Override(entries); err != nil {
-		return nil, err
-	}
-	return engine.Compile(entries, readErr)
 }
 
 // isExecPlugin reports whether kustomize started us as an exec plugin, with the
@@ -96,23 +67,25 @@ func runExecPlugin(cmd *cobra.Command, configPath string, flags *cmdutil.ConfigF
 	if err != nil {
 		return err
 	}
-	entries, readErr := config.Parse(file.Text, config.Origin{Dir: ".", Hosted: true})
-	e, err := compileHosted(entries, readErr, flags)
-	if err != nil {
-		return err
-	}
 	files, err := manifest.Read(nil, cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
-	outcome, err := e.PatchFiles(files, engine.Options{Changes: kustomize.WantsReport()})
+	doc, err := manifest.Part{Text: file.Text}.Open()
 	if err != nil {
 		return err
 	}
-	if kustomize.WantsReport() {
-		if err := kustomize.ReportFromPlugin(file.Text, outcome.Changes); err != nil {
-			return err
-		}
+	hosted := tap.Config{
+		Root:   doc.Root(),
+		Params: config.Overrides{Files: flags.ParamFiles, Pairs: flags.Params},
+		Input:  func() (string, error) { return files[0].Text, nil },
+		Pipe:   kustomize.PluginPipe,
+	}
+	outcome, err := hosted.Run(func(_ []config.Entry, e *engine.Engine, options engine.Options) (*engine.Outcome, error) {
+		return e.PatchFiles(files, options)
+	})
+	if err != nil {
+		return err
 	}
 	hosts.Warn(outcome.Warnings)
 	return manifest.Print(cmd.OutOrStdout(), outcome.Files)

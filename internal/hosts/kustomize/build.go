@@ -1,14 +1,14 @@
-// Package kustomize finds out what the Inlay configs in a kustomization change.
+// Package kustomize runs the real kustomize for the commands that take -k.
 //
-// Only kustomize knows what a config gets to see, so [Build] runs the real build
-// and throws its output away. It sets a variable in the environment, on which each
-// Inlay that the build starts sends back a [Report] of its changes. The reports go
-// through a pipe, and never to disk. The kustomization's files are read only to
-// learn which configs must report, since kustomize skips some in silence.
+// A [Build] gives the resources that a kustomization yields, what each Inlay config
+// in it changes, or the input that reaches each config. The configs tell of
+// themselves through package tap. The kustomization's files are read to learn where
+// each config lies and which ones must report, since kustomize skips some in silence.
 package kustomize
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -17,7 +17,8 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/preview"
+	"github.com/inlay-krm/inlay/internal/hosts/tap"
+	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -26,49 +27,105 @@ type Build struct {
 	Dir                    string
 	EnableExec, EnableHelm bool
 	LoadRestrictor         string
+	// Stderr gets the warnings of a build.
+	Stderr io.Writer
 }
 
-// Changes runs the build. It returns the changes in the order in which they were
-// made, and the lines that are for stderr.
-func (b Build) Changes() (changes []preview.Change, warnings []string, err error) {
-	program, err := findProgram()
+// Output returns the resources that the build prints.
+func (b Build) Output() (manifest.File, error) {
+	r, err := b.tapped(tap.Runs)
 	if err != nil {
-		return nil, nil, err
+		return manifest.File{}, err
 	}
+	return r.output, r.failure
+}
+
+// result is what has come of a build that has started.
+type result struct {
+	output manifest.File
+	// runs are in the order of the build.
+	runs []run
+	// failure is set if the build has not come to its end. The runs before that are there.
+	failure error
+}
+
+// run is one run of a config. Its plugin is nil if no local file holds a config of that name.
+type run struct {
+	tap.Report
+	plugin *plugin
+}
+
+// source names the config in a message.
+func (r run) source() string {
+	if r.plugin == nil {
+		return r.Config
+	}
+	return r.plugin.file
+}
+
+// tapped runs the build with a request to its configs.
+func (b Build) tapped(request tap.Request) (*result, error) {
 	found, err := readContents(b.Dir)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	runsExec := b.EnableExec && program[0] == "kustomize"
-	if !runsExec {
-		if warnings, err = b.checkSkipped(program, found); err != nil {
-			return nil, nil, err
-		}
-	}
-	flags := []string{"--enable-alpha-plugins", "--env", wantReport}
-	if runsExec {
-		flags = append(flags, "--enable-exec")
-	}
-	stderr, err := b.run(program, b.Dir, flags...)
-	reports, lines, decodeErr := splitReports(stderr)
+	return b.tappedWith(found, request)
+}
+
+func (b Build) tappedWith(found *contents, request tap.Request) (*result, error) {
+	program, err := findProgram()
 	if err != nil {
-		return nil, nil, fault(problem.New("%s failed", problem.Fixed(strings.Join(program, " "))).
-			Hint("%s", cmp.Or(strings.Join(lines, "\n"), err.Error())), b.Dir)
+		return nil, err
 	}
-	if decodeErr != nil {
-		return nil, nil, decodeErr
+	r := &result{}
+	flags := []string{"--enable-alpha-plugins", "--env", request.Variable()}
+	if b.EnableExec && program[0] == "kustomize" {
+		flags = append(flags, "--enable-exec")
+	} else if err := b.checkSkipped(program, found); err != nil {
+		return nil, err
 	}
-	if err := nameSources(reports, found.plugins); err != nil {
-		return nil, nil, err
+	cmd := b.command(program, b.Dir, flags...)
+	cmd.Env = append(cmd.Env, request.Variable())
+	stdout, stderr, runErr := capture(cmd)
+	reports, lines, err := tap.Split(stderr)
+	if err != nil {
+		return nil, err
+	}
+	r.output = manifest.File{Name: b.Dir, Text: stdout}
+	var silent *plugin
+	r.runs, silent = match(reports, found.configs())
+	switch {
+	case runErr != nil:
+		r.failure = fault(problem.New("%s failed", problem.Fixed(strings.Join(program, " "))).
+			Hint("%s", cmp.Or(strings.Join(lines, "\n"), runErr.Error())), b.Dir)
+		return r, nil
+	case silent != nil:
+		return nil, fault(problem.New("the config %s has not answered from within the build", silent.name).
+			Hint("the Inlay that runs it may be older than this one: update the program or the image that it names, or run inlay install kustomize again"), silent.file)
 	}
 	for _, line := range lines {
-		warnings = append(warnings, problem.Printable(line))
+		fmt.Fprintln(b.Stderr, problem.Printable(line))
 	}
-	if len(reports) == 0 {
-		warnings = append(warnings, "warning: "+fault(problem.New("the build runs no Inlay config").Hint("list one under transformers"), b.Dir).Error())
+	return r, nil
+}
+
+// match gives each report its config. It also returns a config that has not reported, if there is one.
+func match(reports []tap.Report, waiting []*plugin) (runs []run, silent *plugin) {
+	unknown := 0
+	for _, report := range reports {
+		i := slices.IndexFunc(waiting, func(p *plugin) bool { return p.name == report.Config })
+		if i < 0 { // It is from a remote base, or a kustomization has renamed it.
+			runs = append(runs, run{Report: report})
+			unknown++
+			continue
+		}
+		runs = append(runs, run{report, waiting[i]})
+		waiting = slices.Delete(waiting, i, i+1)
 	}
-	changes, err = changesOf(reports)
-	return changes, warnings, err
+	if len(waiting) > unknown {
+		return runs, waiting[0]
+	}
+	return runs, nil
 }
 
 func fault(err *problem.Error, source string) *problem.Error {
@@ -87,18 +144,18 @@ func findProgram() ([]string, error) {
 
 // checkSkipped looks at what a build without exec functions would skip. That is an
 // error for an Inlay config, and a warning for any other function.
-func (b Build) checkSkipped(program []string, found *contents) (warnings []string, err error) {
+func (b Build) checkSkipped(program []string, found *contents) error {
 	advice := problem.Fixed("if you trust the programs that the kustomization names, pass --enable-exec")
 	if program[0] != "kustomize" {
 		advice = problem.Fixed("kubectl runs no exec functions: put kustomize on PATH, and pass --enable-exec")
 	}
-	var errs problem.List
+	var errs, warnings problem.List
 	for _, p := range found.plugins {
 		switch {
 		case p.isExec && p.isInlay:
 			errs = append(errs, fault(problem.New("the config is an exec function, which this build would skip").Hint("%s", advice), p.file))
 		case p.isExec:
-			warnings = append(warnings, "warning: "+fault(problem.New("the build skips the exec function %s", p.name).Hint("%s", advice), p.file).Error())
+			warnings = append(warnings, fault(problem.New("the build skips the exec function %s", p.name).Hint("%s", advice), p.file))
 		}
 	}
 	for _, r := range found.remotes {
@@ -106,36 +163,52 @@ func (b Build) checkSkipped(program []string, found *contents) (warnings []strin
 			errs = append(errs, fault(problem.New("%s is not a local path, and may hold an Inlay config that this build would skip", r.address).Hint("%s", advice), r.listedIn))
 		}
 	}
-	return warnings, errs.Err()
+	warnings.Warn(b.Stderr)
+	return errs.Err()
 }
 
 // needsPlugins builds a remote base with plugins off, which is the only way to look into it.
 func (b Build) needsPlugins(program []string, address string) bool {
-	stderr, err := b.run(program, address)
+	_, stderr, err := capture(b.command(program, address))
 	return err != nil && strings.Contains(stderr, "external plugins disabled")
 }
 
-// run builds a target, and returns what was written to stderr.
-func (b Build) run(program []string, target string, flags ...string) (string, error) {
+// command returns the command that builds a target.
+func (b Build) command(program []string, target string, flags ...string) *exec.Cmd {
 	if b.EnableHelm {
 		flags = append(flags, "--enable-helm")
 	}
 	if b.LoadRestrictor != "" {
 		flags = append(flags, "--load-restrictor="+b.LoadRestrictor)
 	}
+	cmd := exec.Command(program[0], slices.Concat(program[1:], flags, []string{"--", target})...)
+	cmd.Env = os.Environ()
+	return cmd
+}
+
+// pluginDescriptor is where an exec plugin finds the build's stderr. kustomize
+// drops a plugin's own stderr, but lets it inherit other open files.
+const pluginDescriptor = 3
+
+// PluginPipe returns the pipe on which an exec plugin reports to a Build.
+func PluginPipe() io.Writer { return os.NewFile(pluginDescriptor, "the pipe") }
+
+// capture runs a build, and returns what it has printed.
+func capture(cmd *exec.Cmd) (stdout, stderr string, err error) {
 	// If a plugin fails, kustomize leaves a copy of its config in a temporary file.
 	scratch, err := os.MkdirTemp("", "inlay-")
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer os.RemoveAll(scratch)
 	reader, writer, err := os.Pipe()
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer reader.Close()
-	cmd := exec.Command(program[0], slices.Concat(program[1:], flags, []string{"--", target})...)
-	cmd.Env = append(os.Environ(), wantReport, "TMPDIR="+scratch)
+	var output strings.Builder
+	cmd.Env = append(cmd.Env, "TMPDIR="+scratch)
+	cmd.Stdout = &output
 	cmd.Stderr = writer
 	if runtime.GOOS != "windows" {
 		cmd.ExtraFiles = []*os.File{writer} // This is pluginDescriptor.
@@ -143,29 +216,9 @@ func (b Build) run(program []string, target string, flags ...string) (string, er
 	err = cmd.Start()
 	writer.Close()
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	stderr, readErr := io.ReadAll(reader)
-	return string(stderr), cmp.Or(cmd.Wait(), readErr)
-}
-
-// nameSources gives each report the file of its config. It is an error if a config has not reported.
-func nameSources(reports []report, plugins []plugin) error {
-	waiting := slices.DeleteFunc(slices.Clone(plugins), func(p plugin) bool { return !p.isInlay })
-	unknown := 0
-	for i := range reports {
-		j := slices.IndexFunc(waiting, func(p plugin) bool { return p.name == reports[i].Config })
-		if j < 0 { // It is from a remote base, or a kustomization has renamed it.
-			reports[i].source = reports[i].Config
-			unknown++
-			continue
-		}
-		reports[i].source = waiting[j].file
-		waiting = slices.Delete(waiting, j, j+1)
-	}
-	if len(waiting) <= unknown {
-		return nil
-	}
-	return fault(problem.New("the build has not told what the config %s changes", waiting[0].name).
-		Hint("the Inlay that runs it may be older than this one: update the program or the image that it names, or run inlay install kustomize again"), waiting[0].file)
+	messages, readErr := io.ReadAll(reader)
+	err = cmp.Or(cmd.Wait(), readErr)
+	return output.String(), string(messages), err
 }
