@@ -1,8 +1,10 @@
 package selector
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -40,6 +42,31 @@ type Field struct {
 	// Keys lead from the item to the scalar. There are none if the item is that scalar.
 	Keys  []string
 	Value string
+	// IsFlag means that the scalar is such as --flag=value, and Value is only the part before the =.
+	IsFlag bool
+}
+
+// TextsIn returns what a filter by the field compares with Value in an item.
+func (f Field) TextsIn(item *tree.Node) []string {
+	var texts []string
+	eachText(item, f.Keys, func(text string) {
+		if !f.IsFlag {
+			texts = append(texts, text)
+		} else if flag, _, hasValue := strings.Cut(text, "="); hasValue {
+			texts = append(texts, flag)
+		}
+	})
+	return texts
+}
+
+func (f Field) filter(self bool) *filter {
+	condition := &filter{self: self, field: KeyPath(f.Keys...).Selector().steps, value: f.Value}
+	if f.IsFlag {
+		condition.isRegex = true
+		condition.value = regexp.QuoteMeta(f.Value) + "=.*"
+		_ = condition.compile() // Quoted text always compiles.
+	}
+	return condition
 }
 
 // MaskedKey stands in for a key that must not be shown. Every format takes it for a key.
@@ -76,7 +103,7 @@ func (s Step) SamePosition(other Step) bool {
 	return s.IsItem == other.IsItem && s.Index == other.Index && s.Key == other.Key
 }
 
-// Selector returns the selector that finds the value at the path, and that is spelled like it.
+// Selector returns the selector that finds the value at the path. It has the real keys, also those that are masked.
 func (p Path) Selector() Selector {
 	var steps []step
 	for _, s := range p {
@@ -88,8 +115,6 @@ func (p Path) Selector() Selector {
 // steps has one step for each field of a name: a filter of the items, and then conditions.
 func (s Step) steps() []step {
 	switch {
-	case s.Masked:
-		return []step{{text: MaskedKey}}
 	case !s.IsItem:
 		return []step{{text: s.Key}}
 	case len(s.Match) == 0:
@@ -97,15 +122,31 @@ func (s Step) steps() []step {
 	}
 	steps := make([]step, len(s.Match))
 	for i, field := range s.Match {
-		condition := &filter{self: i > 0, field: KeyPath(field.Keys...).Selector().steps, value: field.Value}
-		steps[i] = step{kind: filterStep, filter: condition}
+		steps[i] = step{kind: filterStep, filter: field.filter(i > 0)}
 	}
 	return steps
 }
 
 // Text spells the path for a message, in which the name of an item counts as a value.
 // It is empty for the root.
-func (p Path) Text() problem.Text { return spell(p.Selector().steps) }
+func (p Path) Text() problem.Text {
+	shown := slices.Clone(p)
+	for i := range shown {
+		if shown[i].Masked {
+			shown[i].Key = MaskedKey
+		}
+	}
+	return spell(shown.Selector().steps)
+}
+
+// Revealed returns the path with no key masked, for a user who has asked to see secrets.
+func (p Path) Revealed() Path {
+	revealed := slices.Clone(p)
+	for i := range revealed {
+		revealed[i].Masked = false
+	}
+	return revealed
+}
 
 // String spells the path as a selector, ready to paste. The root is a single dot.
 func (p Path) String() string {
