@@ -39,20 +39,34 @@ linters:
           files: ["**/internal/live/**", "**/internal/cmdutil/**", "!$test"]
           deny:
             - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: the two commands share only cmdutil}
-        engine:
-          files: ["**/internal/{engine,preview,derive,upgrade,hosts}/**", "!$test"]
+        # Each rule below denies the layers that docs/architecture.md lists above its own.
+        users-of-the-engine:
+          files: ["**/internal/{derive,export,hosts,mend,pin,preview,upgrade}/**", "!$test"]
           deny:
             - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: imports point down}
             - {pkg: github.com/inlay-krm/inlay/transformer, desc: imports point down}
-        layers:
+        engine-and-delta:
+          files: ["**/internal/{delta,engine}/**", "!$test"]
+          deny:
+            - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/transformer, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/derive, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/export, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/hosts, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/mend, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/pin, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/preview, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/upgrade, desc: imports point down}
+        view-and-below:
           files:
             - "**/embedded/**"
-            - "**/internal/{config,kube,manifest,patch,problem,selector,template}/**"
+            - "**/internal/{config,kube,manifest,patch,problem,selector,template,view}/**"
             - "!$test"
           deny:
-            - {pkg: github.com/inlay-krm/inlay/internal/engine, desc: imports point down}
             - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: imports point down}
             - {pkg: github.com/inlay-krm/inlay/transformer, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/delta, desc: imports point down}
+            - {pkg: github.com/inlay-krm/inlay/internal/engine, desc: imports point down}
   exclusions:
     presets: [std-error-handling]
 formatters:

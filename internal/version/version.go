@@ -3,7 +3,7 @@ package version
 
 import "runtime/debug"
 
-// stamped is set by the Makefile and the Dockerfile, through -ldflags -X.
+// stamped is set by the Makefile, the Dockerfile and GoReleaser, through -ldflags -X.
 var stamped string
 
 // String returns the version that the build was given, else the module's, as
