@@ -2,6 +2,8 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,7 @@ import (
 
 type deriveFlags struct {
 	derive.Options
+	kustomize               kustomizeFlags
 	patchType, target, into string
 }
 
@@ -29,9 +32,12 @@ side is a file, a folder, or - for stdin. Resources pair by kind, namespace and
 name, without a generator's hash.
 
 The config is applied and compared with the fork before it is printed.
-Differences in comments and layout alone are not carried over.`,
+Differences in comments and layout alone are not carried over. A resource that
+only upstream has is left alone, unless -k is given: the fork is then a whole
+build, and the config deletes what it lacks.`,
 		Example: `  inlay derive upstream.yaml fork.yaml > inlay.yaml
   helm template demo ./chart | inlay derive --expect - my-manifests/
+  inlay derive -k base overlays/prod
   inlay derive --target ConfigMap/prometheus --into 'data.[prometheus.yml]' upstream.yaml prometheus.yml`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: cmdutil.CompleteManifests,
@@ -40,9 +46,7 @@ Differences in comments and layout alone are not carried over.`,
 			if err != nil {
 				return err
 			}
-			for _, warning := range result.Warnings {
-				cmd.PrintErrln("warning:", warning)
-			}
+			result.Warnings.Warn(cmd.ErrOrStderr())
 			return printText(cmd, result.Config)
 		},
 	}
@@ -52,6 +56,7 @@ Differences in comments and layout alone are not carried over.`,
 	flags.StringVar(&f.target, "target", "", "if FORK is a bare file: the resource that holds it, as `KIND/NAME`")
 	flags.StringVar(&f.into, "into", "", "if FORK is a bare file: the `selector` of the string that holds it")
 	flags.BoolVar(&f.ShowSecrets, "show-secrets", false, "let the config hold the values of Secrets")
+	f.kustomize.addSwitch(cmd)
 	cmdutil.CompleteFlag(cmd, "type", "merge")
 	cmdutil.CompleteFlag(cmd, "target", commonKinds()...)
 	cmdutil.CompleteFlag[string](cmd, "into")
@@ -61,6 +66,8 @@ Differences in comments and layout alone are not carried over.`,
 func (f *deriveFlags) run(cmd *cobra.Command, upstreamPath, forkPath string) (*derive.Result, error) {
 	given := cmd.Flags().Changed
 	f.Merge = f.patchType == "merge"
+	f.Delete = f.kustomize.isOn
+	f.Name = forkName(forkPath)
 	switch {
 	case given("type") && !f.Merge:
 		return nil, cmdutil.Usagef("--type can only be merge")
@@ -71,11 +78,44 @@ func (f *deriveFlags) run(cmd *cobra.Command, upstreamPath, forkPath string) (*d
 	case given("target"):
 		return f.fromFile(cmd, upstreamPath, forkPath)
 	}
-	upstream, fork, err := delta.Read(upstreamPath, forkPath, cmd.InOrStdin())
+	upstream, err := f.readSide(cmd, upstreamPath)
 	if err != nil {
 		return nil, err
 	}
+	fork, err := f.readSide(cmd, forkPath)
+	if err != nil {
+		return nil, err
+	}
+	// A patch holds only a part of its resource, and the config would remove all the rest.
+	for _, file := range fork.Files {
+		if err := refusePatch(file.Name); err != nil {
+			return nil, err
+		}
+	}
 	return derive.FromResources(upstream, fork, f.Options)
+}
+
+func (f *deriveFlags) readSide(cmd *cobra.Command, path string) (*delta.Side, error) {
+	files, err := f.kustomize.readSide(cmd, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return delta.NewSide(files)
+}
+
+// forkName returns the name of a folder, or that of a file without its extension. It is empty for stdin.
+func forkName(path string) string {
+	info, err := os.Stat(path)
+	absolute, _ := filepath.Abs(path) // Without it, the config gets the default name.
+	switch name := filepath.Base(absolute); {
+	case err != nil || path == "-":
+		return ""
+	case info.IsDir():
+		return name
+	case info.Mode().IsRegular():
+		return strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return ""
 }
 
 func (f *deriveFlags) fromFile(cmd *cobra.Command, upstreamPath, forkPath string) (*derive.Result, error) {
@@ -90,7 +130,7 @@ func (f *deriveFlags) fromFile(cmd *cobra.Command, upstreamPath, forkPath string
 	if info, err := os.Stat(forkPath); err == nil && info.IsDir() {
 		return nil, cmdutil.Usagef("with --target and --into, FORK is one file, and %s is a folder", forkPath)
 	}
-	upstream, err := delta.ReadSide(upstreamPath, cmd.InOrStdin())
+	upstream, err := f.readSide(cmd, upstreamPath)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ type naming func(item *tree.Node) string
 // keeps its name is the same item, even if the field by which Kubernetes merges the list has changed.
 func namingsOf(before, after *view.Node) []naming {
 	fields := [][]string{{"name"}}
-	for _, keys := range [][]string{before.NameField(), after.NameField(), mergeKeyOf(before)} {
+	for _, keys := range [][]string{before.NameField(), after.NameField(), MergeKeyOf(before)} {
 		isKnown := slices.ContainsFunc(fields, func(field []string) bool { return slices.Equal(field, keys) })
 		if keys != nil && !isKnown {
 			fields = append(fields, keys)
@@ -28,8 +28,8 @@ func namingsOf(before, after *view.Node) []naming {
 	return append(namings, func(item *tree.Node) string { return view.FlagOf(item.Text()) })
 }
 
-// mergeKeyOf returns the field by which Kubernetes merges a list, or nil.
-func mergeKeyOf(list *view.Node) []string {
+// MergeKeyOf returns the field by which Kubernetes merges a list, or nil.
+func MergeKeyOf(list *view.Node) []string {
 	if schema := list.Schema(); schema != nil {
 		if key, ok := schema.ListKey(); ok && len(key.Fields) == 1 {
 			return key.Fields[0]

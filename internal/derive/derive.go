@@ -1,39 +1,40 @@
 // Package derive writes the config that turns upstream's resources into a fork of them.
 //
-// A comparer finds the tree of changes between two versions of a resource, and opens
-// the strings on the way. A planner turns the changes of each document into entries,
-// for which it has several forms: set, a strategic patch, JSON 6902 operations, a diff
-// of the text, and at last the whole string. A job prints the most readable form, runs
-// that text through the engine and compares again, and goes on to a plainer form only
-// where something still differs. So the planner may be wrong, and the config may not.
+// A job takes the changes of one resource from package delta, and drops those that no
+// reader would notice. A planner turns the changes of each document into entries, for
+// which it has several forms: set, a strategic patch, JSON 6902 operations, a diff of the
+// text, and at last the whole string. The most readable forms are printed, and that text is
+// run through the engine. Only where the result does not read like the fork does a job go
+// on to plainer forms. So the planner may be wrong, and the config may not.
 package derive
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
-	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // Options adjust the config.
 type Options struct {
+	// Name is that of the fork's file or folder, after which the config is named.
+	Name string
 	// Expect adds an expect for each value that is overridden.
 	Expect bool
 	// Merge writes only RFC 7396 patches.
 	Merge bool
+	// Delete writes an entry that deletes each resource which only upstream has.
+	Delete bool
 	// ShowSecrets lets the config hold the values of Secrets.
 	ShowSecrets bool
 }
 
-// Result is a config that is known to give the fork's data.
+// Result is a config whose result is known to read like the fork.
 type Result struct {
 	Config string
 	// Warnings tell of what the config does not carry over.
@@ -54,28 +55,34 @@ func FromResources(upstream, fork *delta.Side, options Options) (*Result, error)
 	}
 	p := planner{Options: options, renamed: map[string]string{}}
 	names := namesakesIn(upstream)
-	var jobs []*job
 	warnings := strayDocuments(upstream, fork)
+	var jobs []*job
+	var leftAlone []*delta.Resource
 	for _, pair := range pairs {
 		switch {
 		case pair.Old == nil:
-			warning := problem.New("only the fork has this resource, and a patch cannot add one")
-			if others := names[[2]string{pair.New.ID.Kind, pair.New.Name}]; len(others) > 0 {
-				warning = warning.Hint("upstream has %s, in another namespace or group", others[0].ID)
-			}
-			warnings = append(warnings, problem.About(warning, problem.Resource(pair.New.ID), tree.Public).In(pair.New.Place()))
-		case pair.New != nil && !pair.SameText():
+			warnings = append(warnings, onlyInFork(pair.New, names))
+		case pair.New == nil && !options.Delete:
+			leftAlone = append(leftAlone, pair.Old)
+		case pair.New == nil:
+			jobs = append(jobs, &job{planner: p, upstream: pair.Old, target: names.target(pair.Old)})
+		case !pair.SameText():
 			if pair.Old.ID.Name != pair.New.ID.Name {
 				p.renamed[pair.New.ID.Name] = pair.Old.ID.Name
 			}
-			j := &job{planner: p, upstream: pair.Old, target: names.target(pair.Old), fork: pair.New.Open}
+			j := &job{planner: p, upstream: pair.Old, target: names.target(pair.Old), openFork: pair.New.Open}
 			if !pair.Old.InList() && !pair.New.InList() {
 				j.forkText = pair.New.Part.Text
 			}
 			jobs = append(jobs, j)
 		}
 	}
-	return derive(upstream, jobs, warnings)
+	if len(leftAlone) > 0 {
+		warnings = append(warnings, counted(len(leftAlone), leftAlone[0].ID,
+			"1 resource is only in upstream, and the config leaves it alone; it is %s",
+			"%d resources are only in upstream, and the config leaves them alone; the first is %s"))
+	}
+	return derive(upstream, jobs, options, warnings)
 }
 
 func noResources(side *delta.Side) *problem.Error {
@@ -83,6 +90,22 @@ func noResources(side *delta.Side) *problem.Error {
 		return problem.New("there is no Kubernetes resource in it").In(side.Files[0].Name)
 	}
 	return problem.New("there is no Kubernetes resource in it, or in the other files of its folder").In(side.Files[0].Name)
+}
+
+func onlyInFork(r *delta.Resource, upstream namesakes) *problem.Error {
+	warning := problem.New("only the fork has this resource, and a patch cannot add one")
+	if others := upstream.of(r); others != nil {
+		warning = warning.Hint("upstream has %s, in another namespace or group", others.first)
+	}
+	return problem.About(warning, problem.Resource(r.ID), tree.Public).In(r.Place())
+}
+
+// counted words a warning about one thing or several, which names the resource of the first.
+func counted(count int, first kube.ID, one, several string) *problem.Error {
+	if count == 1 {
+		return problem.New(one, problem.Fixed(first.String()))
+	}
+	return problem.New(several, count, problem.Fixed(first.String()))
 }
 
 // strayDocuments warns of what the fork has besides resources, unless upstream has it too.
@@ -105,118 +128,75 @@ func body(text string) string {
 	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(strings.Join(linesOf(text), "")), "---"))
 }
 
-// mostErrors limits the errors of a run, since a wrong file can have thousands.
-const mostErrors = 10
-
-func derive(upstream *delta.Side, jobs []*job, warnings problem.List) (*Result, error) {
-	runAll(jobs)
-	var entries strings.Builder
-	var failures problem.List
+func derive(upstream *delta.Side, jobs []*job, options Options, warnings problem.List) (*Result, error) {
+	if err := forEach(jobs, (*job).start); err != nil {
+		return nil, err
+	}
+	// Most forks pass at the first try, which spares the trial of each resource and each string.
+	if verify(upstream, jobs) != nil {
+		if err := forEach(jobs, (*job).tryEachForm); err != nil {
+			return nil, err
+		}
+		if err := verify(upstream, jobs); err != nil {
+			return nil, err
+		}
+	}
+	if err := forEach(jobs, (*job).checkSecrets); err != nil {
+		return nil, err
+	}
+	var entries []string
+	relaid := 0
+	var firstRelaid kube.ID
 	for _, j := range jobs {
-		entries.WriteString(j.text)
+		entries = append(entries, j.texts...)
 		warnings = append(warnings, j.warnings...)
-		failures = append(failures, problem.All(j.err)...)
-		if j.isSecret && !j.ShowSecrets {
-			failures = append(failures, j.about(problem.New("the config would hold a Secret's value").Hint("to print it all the same, give --show-secrets")))
+		if relaid == 0 {
+			firstRelaid = j.upstream.ID
 		}
+		relaid += j.countRelaid()
 	}
-	if len(failures) > 0 {
-		return nil, failures[:min(len(failures), mostErrors)]
+	if relaid > 0 {
+		warnings = append(warnings, counted(relaid, firstRelaid,
+			"1 document differs in comments or layout, which the config does not carry over; it is in %s",
+			"%d documents differ in comments or layout, which the config does not carry over; the first is in %s"))
 	}
-	result := &Result{Config: configOf(entries.String()), Warnings: warnings}
-	texts, err := checkWhole(result.Config, upstream.Files, jobs)
-	if err != nil {
-		return nil, err
-	}
-	if warning := layoutWarning(jobs, texts); warning != nil {
-		result.Warnings = append(result.Warnings, warning)
-	}
-	return result, nil
+	return &Result{Config: configOf(options.Name, entries), Warnings: warnings}, nil
 }
 
-func runAll(jobs []*job) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(len(jobs), runtime.GOMAXPROCS(0)) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(jobs); i = int(next.Add(1)) - 1 {
-				jobs[i].err = jobs[i].run()
+// forEach works on all jobs at once, and returns their first errors, since a wrong file can have thousands.
+func forEach(jobs []*job, work func(*job) error) error {
+	const mostErrors = 10
+	failures := make([]problem.List, len(jobs))
+	parallel.For(len(jobs), func(i int) { failures[i] = problem.All(work(jobs[i])) })
+	all := slices.Concat(failures...)
+	return all[:min(len(all), mostErrors)].Err()
+}
+
+// verify runs the entries of all jobs on all of upstream, and has each job judge its result.
+func verify(upstream *delta.Side, jobs []*job) error {
+	var entries []string
+	waiting := map[kube.ID]bool{}
+	for _, j := range jobs {
+		entries = append(entries, j.texts...)
+		waiting[j.upstream.ID] = len(j.texts) > 0
+	}
+	results := map[kube.ID]engine.Change{}
+	if len(entries) > 0 {
+		e, err := compile(entries)
+		if err != nil {
+			return err
+		}
+		outcome, err := e.PatchFiles(upstream.Files, engine.Options{Changes: true})
+		if err != nil {
+			return err
+		}
+		for _, result := range outcome.Changes {
+			id, _ := kube.Identify(result.Before)
+			if !waiting[id] && !tree.Equal(withoutBookkeeping(result.Before), withoutBookkeeping(result.After)) {
+				return problem.About(problem.New("no target tells this resource from another one that the fork changes"), problem.Resource(id), tree.Public)
 			}
-		})
-	}
-	group.Wait()
-}
-
-// checkWhole runs the finished config on all of upstream. Each resource must come out as
-// its job has seen it, and no other may change. It returns the new text of each job's document.
-func checkWhole(config string, files []manifest.File, jobs []*job) (map[*job]string, error) {
-	waiting := map[kube.ID]*job{}
-	for _, j := range jobs {
-		if j.result != nil {
-			waiting[j.upstream.ID] = j
+			results[id] = result
 		}
 	}
-	texts := map[*job]string{}
-	if len(waiting) == 0 {
-		return texts, nil
-	}
-	e, err := compile(config)
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := e.PatchFiles(files, engine.Options{Changes: true})
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range outcome.Changes {
-		id, _ := kube.Identify(c.Before)
-		j := waiting[id]
-		// The engine leaves out the top-level keys that no entry can reach.
-		differs := func(key string) bool { return !tree.Equal(c.After.Get(key), j.result.Get(key)) }
-		if j == nil || slices.ContainsFunc(slices.Concat(c.Before.Keys(), c.After.Keys()), differs) {
-			return nil, problem.About(problem.New("no target tells this resource from another one that the fork changes"), problem.Resource(id), tree.Public)
-		}
-		delete(waiting, id)
-		texts[j] = c.Text
-	}
-	for _, j := range jobs {
-		if waiting[j.upstream.ID] == j {
-			return nil, j.about(problem.New("the fork's change cannot be written to upstream's file"))
-		}
-	}
-	return texts, nil
-}
-
-// layoutWarning counts the documents that still differ from the fork's in comments or layout.
-func layoutWarning(jobs []*job, texts map[*job]string) *problem.Error {
-	count := 0
-	var first *job
-	for _, j := range jobs {
-		count += len(j.relaid)
-		if len(j.relaid) == 0 && j.forkText != "" && j.isRelaid(texts[j]) {
-			count++
-		}
-		if first == nil && count > 0 {
-			first = j
-		}
-	}
-	switch count {
-	case 0:
-		return nil
-	case 1:
-		return problem.New("1 document differs in comments or layout, which the config does not carry over; it is in %s", problem.Fixed(first.upstream.ID.String()))
-	}
-	return problem.New("%d documents differ in comments or layout, which the config does not carry over; the first is in %s", count, problem.Fixed(first.upstream.ID.String()))
-}
-
-// isRelaid compares the manifest itself, given its patched text. In one that has
-// changed only comments count, since a new key seldom lands where the fork has it.
-func (j *job) isRelaid(patched string) bool {
-	if j.result == nil && len(j.renamed) == 0 {
-		return body(j.upstream.Part.Text) != body(j.forkText)
-	}
-	if j.result == nil {
-		patched = j.upstream.Part.Text
-	}
-	return !sameComments(patched, j.forkText)
+	return forEach(jobs, func(j *job) error { return j.judge(results[j.upstream.ID]) })
 }

@@ -21,7 +21,7 @@ func printed(result *Result, err error) string {
 	if err != nil {
 		return "error: " + err.Error() + "\n"
 	}
-	text := strings.TrimPrefix(result.Config, header)
+	text := result.Config[strings.Index(result.Config, "patches:"):]
 	for _, warning := range result.Warnings {
 		text += "warning: " + warning.Error() + "\n"
 	}
@@ -84,7 +84,7 @@ func TestBareFileAsPeopleSaveIt(t *testing.T) {
 func TestSmallChangeInALongLine(t *testing.T) {
 	line := strings.Repeat("-Dsome.option=value ", 60)
 	got := checkRoundTrip(t, holding("ConfigMap", "OPTS", line+"-Xmx1g "+line), holding("ConfigMap", "OPTS", line+"-Xmx2g "+line), Options{})
-	want := configOf("- target: {kind: ConfigMap, name: a}\n  into: data.OPTS\n  replace:\n    text: -Xmx1g -Dsome.option=value\n    with: -Xmx2g -Dsome.option=value\n")
+	want := configOf("", []string{"- target: {kind: ConfigMap, name: a}\n  into: data.OPTS\n  replace:\n    text: -Xmx1g -Dsome.option=value\n    with: -Xmx2g -Dsome.option=value\n"})
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

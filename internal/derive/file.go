@@ -10,6 +10,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // FromFile derives the config for a fork of one string: the one that into selects in the target.
@@ -19,18 +20,18 @@ func FromFile(upstream *delta.Side, target kube.Target, into selector.Selector, 
 		return nil, err
 	}
 	j := &job{planner: planner{Options: options}, upstream: r, target: namesakesIn(upstream).target(r)}
-	j.fork = func() (*tree.Node, error) {
+	j.openFork = func() (*tree.Node, error) {
 		old, err := r.Open()
 		if err != nil {
 			return nil, err
 		}
 		want, err := withFile(r.ID, old, into, fork)
 		if err != nil {
-			return nil, problem.About(err, problem.Resource(r.ID), problem.SecretIf(kube.CarriesSecret(tree.NewList(old, tree.NewString(fork.Text)))))
+			return nil, problem.About(err, problem.Resource(r.ID), max(view.Of(old).SecrecyWithin(), problem.SecretIf(view.CarriesSecret(tree.NewString(fork.Text)))))
 		}
 		return want, nil
 	}
-	return derive(upstream, []*job{j}, nil)
+	return derive(upstream, []*job{j}, options, nil)
 }
 
 // find returns the one resource that a target fits, with or without a generator's hash.
@@ -106,7 +107,7 @@ func withFile(id kube.ID, resource *tree.Node, into selector.Selector, file mani
 
 // checkSyntax returns an error if a file does not parse in the format that its key names, and upstream's does.
 func checkSyntax(key, upstream, text string) error {
-	options := embedded.Options{Format: embedded.FormatFor(key, upstream), Name: key}
+	options := embedded.Options{Format: embedded.FormatOf(key), Name: key}
 	if options.Format == "" {
 		return nil
 	}

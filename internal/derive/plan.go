@@ -1,29 +1,32 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // planner turns changes into entries. For each document it has several forms, from
 // the most readable to the plainest, and takes the first that is accepted.
 type planner struct {
 	Options
-	// careful means that the entries for each string are tried on it alone. Else the first form is taken on trust.
-	careful bool
+	// triesStrings means that the entries for each string are tried on it alone. Else the first form is taken on trust.
+	triesStrings bool
+	// renamed has upstream's name for each name that differs only in a generator's hash.
 	renamed map[string]string
 }
 
 // form returns the entries for the changes of one document, or none if it cannot express them.
-type form func(*change) []entry
+type form func(*delta.Change) []entry
 
-// document returns the entries for a resource or an opened string.
-func (p planner) document(root *change, accept func([]entry) bool) ([]entry, bool) {
-	// These go first, since their selectors lead through lists as upstream has them.
-	inner := p.strings(root, "")
-	own := root.own()
+// document returns the entries for a resource, a store or the root of an opened string.
+func (p planner) document(root *delta.Change, accept func([]entry) bool) ([]entry, bool) {
+	// The inner entries go first, since their selectors lead through lists as upstream has them.
+	inner, own := p.splitChildren(root)
 	if own == nil {
 		return inner, accept(inner)
 	}
@@ -35,7 +38,7 @@ func (p planner) document(root *change, accept func([]entry) bool) ([]entry, boo
 	return nil, false
 }
 
-func (p planner) forms(c *change) []form {
+func (p planner) forms(c *delta.Change) []form {
 	switch {
 	case p.Merge:
 		return []form{p.merge}
@@ -45,41 +48,52 @@ func (p planner) forms(c *change) []form {
 	return []form{p.strategic, p.set, p.operations}
 }
 
-// strings returns the entries for the strings at and below a change. A string for
-// which there are none becomes a value that is replaced.
-func (p planner) strings(c *change, path string) []entry {
-	if c == nil {
-		return nil
+// split returns the entries for the strings and stores at and below a change, and the rest of the change or nil.
+func (p planner) split(c *delta.Change) (entries []entry, rest *delta.Change) {
+	switch {
+	case c.New.IsStore() && isDecoded(c.New):
+		return p.store(c), nil
+	case c.Kind == delta.InMapping || c.Kind == delta.InList:
+		return p.splitChildren(c)
+	case c.Old.Kind() != tree.String || c.New.Kind() != tree.String:
+		return nil, c
 	}
-	if c.isString() {
-		entries, ok := p.string(c)
-		if !ok {
-			c.kind = whole
-			c.children = nil
-		}
-		return under(path, entries)
+	if entries, ok := p.string(c); ok {
+		return entries, nil
 	}
-	var entries []entry
-	for _, child := range c.children {
-		entries = append(entries, p.strings(child, join(path, child.step))...)
-	}
-	return entries
+	return nil, whole(c)
 }
 
-func (p planner) string(c *change) ([]entry, bool) {
-	accept := func(entries []entry) bool { return !p.careful || p.fitsString(c, entries) }
-	if c.kind == inDocument {
-		reading := func(entries []entry) []entry {
-			for i := range entries {
-				// The entries for strings further in have a reading of their own, and then this string needs none.
-				if c.children[0].at.closed {
-					entries[i].reading = c.text.reading
-				}
-			}
-			return entries
+func (p planner) splitChildren(c *delta.Change) (entries []entry, rest *delta.Change) {
+	var children []*delta.Change
+	for _, child := range c.Children {
+		inner, left := p.split(child)
+		entries = append(entries, inner...)
+		if left != nil {
+			children = append(children, left)
 		}
-		if entries, ok := p.document(c.children[0], func(entries []entry) bool { return accept(reading(entries)) }); ok {
-			return reading(entries), true
+	}
+	if len(children) == 0 && !c.IsReordered() {
+		return entries, nil
+	}
+	return entries, withChildren(c, children)
+}
+
+func withChildren(c *delta.Change, children []*delta.Change) *delta.Change {
+	other := *c
+	other.Children = children
+	return &other
+}
+
+// string returns the entries that change a part of a string, if there are any that do.
+func (p planner) string(c *delta.Change) ([]entry, bool) {
+	if delta.IsRepeated(c.Old) {
+		return nil, false
+	}
+	accept := func(entries []entry) bool { return !p.triesStrings || p.fitsString(c, entries) }
+	if c.Kind == delta.InDocument {
+		if entries, ok := p.document(c.Children[0], accept); ok {
+			return entries, true
 		}
 	}
 	if p.Merge {
@@ -93,100 +107,122 @@ func (p planner) string(c *change) ([]entry, bool) {
 	return nil, false
 }
 
-// assignment is a value that is replaced or added, with the selector to it.
-type assignment struct {
-	*change
-	path string
-	// byIndex means that an index is on the way.
-	byIndex bool
+// fitsString reports whether entries make a string read like the fork's. It tries them on
+// a resource that holds nothing else, so the cost does not depend on what is around it.
+func (p planner) fitsString(c *delta.Change, entries []entry) bool {
+	keys := []string{"spec", c.Old.Key()}
+	if c.Old.IsFile() {
+		keys[0] = "data"
+	}
+	trial := func(value *view.Node) *tree.Node {
+		resource := tree.NewMapping().Set("apiVersion", tree.NewString("v1")).Set("kind", tree.NewString("ConfigMap"))
+		if !c.Old.IsFile() {
+			resource = resource.Set("kind", tree.NewString("Trial"))
+		}
+		return setPath(resource, keys, tree.NewString(value.Value().Text()))
+	}
+	patched, err := apply("{version: v1}", &origin{c.Old, selector.KeyPath(keys...)}, entries, trial(c.Old))
+	return err == nil && p.compare(patched, trial(c.New)).root == nil
 }
 
-// assignments returns the changes at and below c that are not divided further.
-func assignments(c *change, path string, byIndex bool) []assignment {
-	if c.kind == whole {
-		return []assignment{{c, path, byIndex}}
+// leaves returns the changes at and below c that are not divided further.
+func leaves(c *delta.Change) []*delta.Change {
+	if isWhole(c) {
+		return []*delta.Change{c}
 	}
-	var all []assignment
-	for _, child := range c.children {
-		all = append(all, assignments(child, join(path, child.step), byIndex || child.byIndex)...)
+	var all []*delta.Change
+	for _, child := range c.Children {
+		all = append(all, leaves(child)...)
 	}
 	return all
 }
 
+func isWhole(c *delta.Change) bool { return c.Kind != delta.InMapping && c.Kind != delta.InList }
+
 // isSettable reports whether set can express a change, which it cannot if anything
 // is removed, or a list gains or moves an item.
-func isSettable(c *change) bool {
-	if c.kind == whole {
-		return c.new != nil && c.step != ""
+func isSettable(c *delta.Change) bool {
+	if isWhole(c) {
+		return c.Kind == delta.Replaced || c.Kind == delta.Added && !c.New.IsItem()
 	}
-	isHard := func(child *change) bool { return !isSettable(child) }
-	return (c.kind != inList || !c.items.isReordered()) && !slices.ContainsFunc(c.children, isHard)
+	return !c.IsReordered() && !slices.ContainsFunc(c.Children, func(child *delta.Change) bool { return !isSettable(child) })
 }
 
-// prefersSet reports whether set reads better than a patch: for a few values, or for
-// scattered ones. But set would overwrite a new mapping that upstream adds too, where
-// a patch merges, and the merge key = lets upstream change a flag's value.
-func prefersSet(c *change) bool {
+// prefersSet reports whether set reads better than a patch: for a few values, or for scattered
+// ones. But set would overwrite a new mapping that upstream adds too, where a patch merges.
+func prefersSet(c *delta.Change) bool {
 	const few = 4
 	if !isSettable(c) {
 		return false
 	}
-	all := assignments(c, "", false)
-	needsPatch := func(a assignment) bool {
-		return a.at.key == "" && isSameFlag(a.change) || a.old.Kind() == tree.Null && a.new.Kind() == tree.Mapping && a.new.Len() > 0
+	all := leaves(c)
+	addsMapping := func(leaf *delta.Change) bool {
+		return leaf.Old.Kind() == tree.Null && leaf.New.Stored().Kind() == tree.Mapping && leaf.New.Stored().Len() > 0
 	}
-	replacesList := func(a assignment) bool { return a.old.Kind() == tree.List }
+	replacesList := func(leaf *delta.Change) bool { return leaf.Old.Kind() == tree.List }
 	// A patch has a line for each mapping on the way, which pays once values share them.
 	isShorter := len(all) <= few || branches(c) > len(all) || slices.ContainsFunc(all, replacesList)
-	return isShorter && !slices.ContainsFunc(all, needsPatch)
+	return isShorter && !slices.ContainsFunc(all, addsMapping)
 }
 
-func branches(c *change) int {
-	count := min(len(c.children), 1)
-	for _, child := range c.children {
+func branches(c *delta.Change) int {
+	count := min(len(c.Children), 1)
+	for _, child := range c.Children {
 		count += branches(child)
 	}
 	return count
 }
 
-func (p planner) set(c *change) []entry {
+func (p planner) set(c *delta.Change) []entry {
 	if !isSettable(c) {
 		return nil
 	}
-	// A long way that several selectors share goes into into.
+	return []entry{p.setEntry(c, leaves(c))}
+}
+
+// setEntry sets some leaves below root. A long way that several of them share goes into into.
+func (p planner) setEntry(root *delta.Change, all []*delta.Change) entry {
 	const long = 30
-	shared, at := c, route{}
-	for len(shared.children) == 1 && shared.children[0].kind != whole {
-		shared = shared.children[0]
-		at = at.to(shared)
-	}
-	if len(at.path) < long || len(shared.children) == 1 {
-		return []entry{p.setEntry(assignments(c, "", false))}
-	}
-	return under(at.path, []entry{p.setEntry(assignments(shared, "", at.byIndex))})
-}
-
-func (p planner) setEntry(all []assignment) entry {
-	values := make([]tree.Child, len(all))
-	for i, a := range all {
-		values[i] = tree.Child{Key: unbracketed(a.path), Value: spelled(a.new, a.at)}
-	}
-	return p.guarded(entry{field: "set", body: tree.NewMapping(values...)}, all)
-}
-
-// guarded adds the expectations for what an entry changes, and notes whether it holds a Secret's value.
-// A scalar behind an index always gets one, since the index may come to mean another item.
-func (p planner) guarded(e entry, all []assignment) entry {
-	for _, a := range all {
-		isOverridden := a.old != nil && a.step != "" && (a.new != nil || a.old.Kind().IsScalar())
-		isNamedByValue := strings.HasPrefix(a.step, "[=")
-		isWanted := p.Expect || a.byIndex && a.old.Kind().IsScalar() && !isNamedByValue
-		isExpected := isWanted && isOverridden && !a.isRepeated && isText(a.old.Text())
-		if isExpected {
-			e.expect = append(e.expect, tree.Child{Key: unbracketed(a.path), Value: spelled(a.old, a.at)})
+	shared := all[0].Parent
+	for _, leaf := range all {
+		for !isBelow(leaf, shared) {
+			shared = shared.Parent
 		}
-		onlyNamesFile := a.new == nil && (a.at.isFile || a.at.isStore) && !isExpected
-		e.isSecret = e.isSecret || a.at.secret && !onlyNamesFile
+	}
+	if len(all) == 1 || len(selectorOf(pathTo(shared, root.Old))) < long {
+		shared = root
+	}
+	values := make([]tree.Child, len(all))
+	for i, leaf := range all {
+		values[i] = tree.Child{Key: selectorOf(pathTo(leaf, shared.Old)), Value: spellNew(leaf)}
+	}
+	return p.guarded(entry{at: shared, field: "set", body: tree.NewMapping(values...)}, all)
+}
+
+func isBelow(c, ancestor *delta.Change) bool {
+	return c.Parent != nil && (c.Parent.Old == ancestor.Old || isBelow(c.Parent, ancestor))
+}
+
+// guarded adds the expectations for the leaves that an entry changes. A scalar behind
+// an index always gets one, since the index may come to mean another item.
+func (p planner) guarded(e entry, all []*delta.Change) entry {
+	isIndex := func(step selector.Step) bool { return step.IsItem && len(step.Match) == 0 }
+	for _, leaf := range all {
+		e.namesSecret = e.namesSecret || hasSecretKey(leaf)
+		isScalar := leaf.Old != nil && leaf.Old.Kind().IsScalar()
+		isOverridden := leaf.Kind == delta.Replaced || isScalar && !leaf.Old.IsItem()
+		if !isOverridden || delta.IsRepeated(leaf.Old) || !isText(leaf.Old.Value().Text()) {
+			continue
+		}
+		// The step to an item that is a scalar tests it already, unless it is an index too.
+		isTested := leaf.Old.IsItem() && !isIndex(leaf.Step())
+		if p.Expect || isScalar && !isTested && slices.ContainsFunc(pathTo(leaf, nil), isIndex) {
+			e.expect = append(e.expect, tree.Child{Key: selectorOf(pathTo(leaf, e.at.Old)), Value: spell(leaf.Old)})
+		}
 	}
 	return e
+}
+
+func hasSecretKey(c *delta.Change) bool {
+	return c != nil && (cmp.Or(c.Old, c.New).HasSecretKey() || hasSecretKey(c.Parent))
 }

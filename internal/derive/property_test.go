@@ -12,6 +12,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
@@ -72,7 +73,7 @@ func changed(t *testing.T, random treetest.Generator, text string, options embed
 // opened returns data with each string that may be a document replaced by that document's data.
 func opened(node *tree.Node, key string) *tree.Node {
 	if node.Kind() == tree.String {
-		for _, format := range []embedded.Format{embedded.FormatFor(key, node.Text()), embedded.Guess(key, node.Text())} {
+		for _, format := range []embedded.Format{embedded.FormatOf(key), embedded.Guess(key, node.Text())} {
 			doc, err := embedded.Open(node.Text(), embedded.Options{Format: format, Name: key})
 			if err == nil && (doc.Root().Len() > 0 || format != "") {
 				return tree.NewList(tree.NewString("a document"), opened(doc.Root(), ""))
@@ -137,15 +138,15 @@ func sideOf(t *testing.T, name, text string) *delta.Side {
 	return side
 }
 
-func patched(t *testing.T, config, text string) string {
+func patched(t *testing.T, entries, text string) string {
 	t.Helper()
-	e, err := compile(config)
+	e, err := engine.Compile(config.Parse(entries, config.Origin{Name: "derived"}))
 	if err != nil {
-		t.Fatalf("%v\n%s", err, config)
+		t.Fatalf("%v\n%s", err, entries)
 	}
 	outcome, err := e.PatchFiles([]manifest.File{{Name: "upstream", Text: text}}, engine.Options{})
 	if err != nil {
-		t.Fatalf("%v\n%s", err, config)
+		t.Fatalf("%v\n%s", err, entries)
 	}
 	return strings.Join(outcome.Files[0].Texts, "")
 }

@@ -1,23 +1,24 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
-// strategic returns a strategic patch. What that cannot express, such as a null or
-// a change in an item that has no key, goes into entries before it.
-func (p planner) strategic(c *change) []entry {
+// strategic returns a strategic patch. What that cannot express, such as a null, a
+// flag's new value or a change in an item that has no key, goes into entries before it.
+func (p planner) strategic(c *delta.Change) []entry {
 	rest := &remainder{}
-	last := p.patchAt(c, route{}, rest)
+	last := p.patchAt(c, rest)
 	entries := rest.inner
 	if len(rest.values) > 0 {
-		entries = append(entries, p.setEntry(rest.values))
+		entries = append(entries, p.setEntry(c, rest.values))
 	}
 	return slices.Concat(entries, rest.lists, last)
 }
@@ -25,63 +26,34 @@ func (p planner) strategic(c *change) []entry {
 // remainder is what the patch of a document leaves to other entries, in the order in which they run.
 type remainder struct {
 	// inner are patches of single items.
-	inner  []entry
-	values []assignment
+	inner []entry
+	// values are the leaves for set.
+	values []*delta.Change
 	// lists add, remove and move items by index.
 	lists []entry
-}
-
-// route is the way to a change.
-type route struct {
-	// path starts at the document, and relative at the root of the patch.
-	path, relative string
-	byIndex        bool
-	// everywhere and exact are selectors into the patch itself, for mergeKeys. The
-	// first has * for each item.
-	everywhere, exact string
-}
-
-func (r route) to(c *change) route {
-	r.path = join(r.path, c.step)
-	r.relative = join(r.relative, c.step)
-	r.byIndex = r.byIndex || c.byIndex
-	return r
-}
-
-func (r route) inPatch(everywhere, exact string) route {
-	r.everywhere = join(r.everywhere, everywhere)
-	r.exact = join(r.exact, exact)
-	return r
 }
 
 // builder makes one strategic patch.
 type builder struct {
 	planner
 	rest *remainder
-	// covered is what the patch changes.
-	covered []assignment
-	keys    []listKey
+	// covered are the leaves that the patch changes.
+	covered   []*delta.Change
+	mergeKeys []tree.Child
 }
 
-// listKey is the merge key of one list of the patch.
-type listKey struct {
-	route
-	key *tree.Node
-}
-
-func (p planner) patchAt(c *change, at route, rest *remainder) []entry {
+func (p planner) patchAt(c *delta.Change, rest *remainder) []entry {
 	b := &builder{planner: p, rest: rest}
-	at = route{path: at.path, byIndex: at.byIndex}
 	var body *tree.Node
-	if c.kind == inMapping {
-		body = b.mapping(c, at)
+	if c.Kind == delta.InMapping {
+		body = b.mapping(c, nil)
 	} else {
-		body = b.list(c, at, false).items
+		body = b.list(c, nil).items
 	}
 	if body.Len() == 0 {
 		return nil
 	}
-	e := entry{into: at.path, field: "patch", body: body, mergeKeys: b.mergeKeys(body)}
+	e := entry{at: c, field: "patch", body: body, mergeKeys: b.mergeKeys}
 	if patch.IsOperations(body) {
 		e.kind = "strategic"
 	}
@@ -89,44 +61,41 @@ func (p planner) patchAt(c *change, at route, rest *remainder) []entry {
 }
 
 // detach leaves a change to other entries.
-func (b *builder) detach(c *change, at route) {
-	if c.kind == whole || isSettable(c) {
-		b.rest.values = append(b.rest.values, assignments(c, at.path, at.byIndex)...)
+func (b *builder) detach(c *delta.Change) {
+	if isSettable(c) {
+		b.rest.values = append(b.rest.values, leaves(c)...)
 		return
 	}
-	entries := b.patchAt(c, at, b.rest)
+	entries := b.patchAt(c, b.rest)
 	b.rest.inner = append(b.rest.inner, entries...)
 }
 
-func (b *builder) cover(c *change, at route) {
-	b.covered = append(b.covered, assignments(c, at.relative, at.byIndex)...)
-}
-
-func (b *builder) mapping(c *change, at route) *tree.Node {
+// mapping returns the patch of a mapping, which stands at a path in the whole patch.
+func (b *builder) mapping(c *delta.Change, at selector.Path) *tree.Node {
 	var fields []tree.Child
-	for _, child := range c.children {
-		key := child.at.key
-		below := at.to(child).inPatch(child.step, child.step)
+	for _, child := range c.Children {
 		add := func(prefix string, value *tree.Node) {
-			i, _ := c.new.Find(key)
-			isBare := i >= 0 && keepsBare(c.new.Child(i), c.at)
-			fields = append(fields, tree.Child{Key: prefix + key, BareKey: isBare, Value: value})
+			field := spellKey(child, value)
+			field.Key = prefix + field.Key
+			fields = append(fields, field)
 		}
+		below := at.Append(child.Step())
+		child = asItems(child)
 		switch {
-		case child.kind == whole && child.new == nil:
-			b.cover(child, below)
+		case child.Kind == delta.Removed:
+			b.covered = append(b.covered, child)
 			add("", tree.NewNull())
-		case needsOwnEntry(child, below):
-			b.detach(child, below)
-		case child.kind == whole || child.kind == inMapping && child.at.schema != nil && child.at.schema.Atomic():
-			b.cover(child, below)
+		case needsOwnEntry(child):
+			b.detach(child)
+		case isWhole(child) || child.Kind == delta.InMapping && child.Old.Schema() != nil && child.Old.Schema().Atomic():
+			b.covered = append(b.covered, leaves(child)...)
 			add("", replacement(child))
-		case child.kind == inMapping:
+		case child.Kind == delta.InMapping:
 			if value := b.mapping(child, below); value.Len() > 0 {
 				add("", value)
 			}
 		default:
-			list := b.list(child, below, true)
+			list := b.list(child, below)
 			for i, value := range []*tree.Node{list.items, list.deleted, list.order} {
 				if value.Len() > 0 {
 					add([]string{"", "$deleteFromPrimitiveList/", "$setElementOrder/"}[i], value)
@@ -137,13 +106,29 @@ func (b *builder) mapping(c *change, at route) *tree.Node {
 	return tree.NewMapping(fields...)
 }
 
+// asItems makes an item of a block with a label that comes or goes, although it is
+// the only one of its name. The patch then still fits when upstream adds another.
+func asItems(c *delta.Change) *delta.Change {
+	block := cmp.Or(c.Old, c.New)
+	if c.Kind != delta.Added && c.Kind != delta.Removed || block.Kind() != tree.List || block.Stored().Kind() == tree.List {
+		return c
+	}
+	list := &delta.Change{Kind: delta.InList, Old: c.Old, New: c.New, Parent: c.Parent, Source: slices.Repeat([]int{-1}, len(c.New.Items()))}
+	list.Children = []*delta.Change{{Kind: c.Kind, Old: c.Old.Item(0), New: c.New.Item(0), Parent: list}}
+	if !newListEdit(list).findKey() {
+		return c
+	}
+	return list
+}
+
 // needsOwnEntry reports whether a patch of the mapping around a change would misread or ignore it.
-func needsOwnEntry(c *change, at route) bool {
-	isIdentity := c.at.strings == 0 && (kube.IsIdentity([]string{at.path}) || at.path == "metadata.namespace")
-	// In a patch of the resource, the files of such a store would be base64.
-	writesFile := func(a assignment) bool { return a.new != nil }
-	isEncoded := c.at.isStore && c.at.encoded && slices.ContainsFunc(assignments(c, "", false), writesFile)
-	return patch.IsDirective(c.at.key) || isIdentity || isEncoded || c.kind == whole && !isLiteral(c.new, false)
+func needsOwnEntry(c *delta.Change) bool {
+	value := cmp.Or(c.Old, c.New)
+	var keys []string
+	for _, step := range pathTo(c, nil) {
+		keys = append(keys, step.Key)
+	}
+	return kube.IsIdentity(keys) || patch.IsDirective(value.Key()) || isWhole(c) && !isLiteral(c.New.Value(), false)
 }
 
 // isLiteral reports whether a strategic patch takes a value as data. A null is data only within a list.
@@ -158,63 +143,63 @@ func isLiteral(value *tree.Node, inList bool) bool {
 
 func directive(how string) tree.Child { return tree.Child{Key: "$patch", Value: tree.NewString(how)} }
 
-// replacement returns a new value with the marks that a strict patch needs.
-func replacement(c *change) *tree.Node {
-	value := spelled(c.new, c.at)
+// replacement returns the new value of a change, with the marks that it needs and no others.
+func replacement(c *delta.Change) *tree.Node {
+	value, old, schema := spellNew(c), c.Old.Stored(), c.New.Schema()
 	switch {
-	case value.Kind() == tree.List && c.old.AsList().Kind() == tree.List && c.old.AsList().Len() > 0:
-		return value.Insert(0, tree.Child{Value: tree.NewMapping(directive("replace"))})
-	case value.Kind() != tree.Mapping || c.old != nil && c.old.Kind() == tree.Null:
+	case value.Kind() == tree.List && old.AsList().Kind() == tree.List && old.AsList().Len() > 0:
+		if isKeyed(schema) || dropsItems(old.AsList(), c.New.Stored().AsList()) {
+			return value.Insert(0, tree.Child{Value: tree.NewMapping(directive("replace"))})
+		}
 		return value
-	case c.old.AsMapping().Kind() == tree.Mapping:
+	case value.Kind() == tree.Mapping && (old.AsMapping().Kind() == tree.Mapping || old.Kind() == tree.String):
 		return value.Insert(0, directive("replace"))
 	}
-	return value.Insert(0, directive("add"))
+	return markNew(value, schema, old != nil && old.Kind() == tree.Null)
 }
 
-// mergeKeys names the lists of the patch that have a key, with * for the items
-// around them unless that would take in other lists too.
-func (b *builder) mergeKeys(body *tree.Node) []tree.Child {
-	alike := map[string][]listKey{}
-	for _, one := range b.keys {
-		alike[one.everywhere] = append(alike[one.everywhere], one)
+func isKeyed(schema patch.Schema) bool {
+	if schema == nil {
+		return false
 	}
-	var all []tree.Child
-	add := func(path string, key *tree.Node) {
-		if path == "" {
-			path = "."
-		}
-		all = append(all, tree.Child{Key: unbracketed(path), Value: key})
-	}
-	for _, first := range b.keys {
-		group := alike[first.everywhere]
-		delete(alike, first.everywhere)
-		differs := func(one listKey) bool { return !tree.Equal(one.key, first.key) }
-		if len(group) > 0 && !slices.ContainsFunc(group, differs) && countPlaces(body, first.everywhere) == len(group) {
-			add(first.everywhere, first.key)
-			continue
-		}
-		for _, one := range group {
-			add(one.exact, one.key)
-		}
-	}
-	return all
+	_, ok := schema.ListKey()
+	return ok
 }
 
-func countPlaces(body *tree.Node, path string) int {
-	parsed, err := selector.Parse(path)
-	if err != nil {
-		return 0
+func dropsItems(old, want *tree.Node) bool {
+	left := map[uint64]int{}
+	for _, item := range want.All() {
+		left[tree.Hash(item.Value)]++
 	}
-	places, _, _ := selector.Root(body, selector.Layout{}, nil).Select(parsed, selector.Options{Closed: true})
-	return len(places)
+	for _, item := range old.All() {
+		hash := tree.Hash(item.Value)
+		if left[hash] == 0 {
+			return true
+		}
+		left[hash]--
+	}
+	return false
 }
 
-// itemRoute returns the way to an item that is the next one in the patch's list.
-func itemRoute(list route, c *change, k key, position int) route {
-	exact := strconv.Itoa(position)
-	if len(k) > 0 {
-		exact = k.filter(c.old)
+// markNew puts $patch: add on the outermost mappings of a new value that are not expected
+// there, and on the items of keyed lists. A mapping is expected if a schema declares it, or upstream has a null.
+func markNew(value *tree.Node, schema patch.Schema, isExpected bool) *tree.Node {
+	if value.Kind() == tree.Mapping && !isExpected && !isDeclared(schema) {
+		return value.Insert(0, directive("add"))
 	}
-	return list.to(c).inPatch("*", exact)
+	marked := map[int]*tree.Node{}
+	for i, child := range value.All() {
+		switch {
+		case value.Kind() == tree.Mapping && schema == nil:
+			marked[i] = markNew(child.Value, nil, false)
+		case value.Kind() == tree.Mapping:
+			marked[i] = markNew(child.Value, schema.Below(child.Key, child.Value), false)
+		case isKeyed(schema) && child.Value.Kind() == tree.Mapping:
+			key, _ := schema.ListKey()
+			marked[i] = mergeKey(key.Fields).marked(child.Value, "add")
+		}
+	}
+	return value.Edit(marked, nil)
 }
+
+func isDeclared(schema patch.Schema) bool { return false }

@@ -2,104 +2,145 @@ package derive
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/patch"
+	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // listPatch is what a strategic patch says about one list: its items, and the values of the two directives.
 type listPatch struct{ items, deleted, order *tree.Node }
 
-// listEdit is the changes of a list, as a patch with one merge key sees them.
-type listEdit struct {
-	*items
-	key key
-	// isFlags means that the key is =.
-	isFlags                  bool
-	added, removed, modified []*change
-	// origins is source, in which an item that the patch removes and adds again is new.
-	origins []int
+// list returns the patch of a list, which stands at a path in the whole patch.
+// At the root no directive can stand beside it.
+func (b *builder) list(c *delta.Change, at selector.Path) listPatch {
+	// Up to this size, a list that has no key reads better whole than as operations.
+	const small = 12
+	e := newListEdit(c)
+	isPossible := func() bool {
+		deletesScalar := slices.ContainsFunc(e.removed, func(item *delta.Change) bool { return item.Old.Kind() != tree.Mapping })
+		return e.findKey() && (len(at) > 0 || !deletesScalar && len(e.order()) == 0)
+	}
+	if isPossible() {
+		return b.keyedList(e, at)
+	}
+	modified := e.modified
+	e.modified = nil
+	isKeyed := isPossible()
+	isSmall := c.New.Stored().Size() <= small && c.New.Stored().Kind() == tree.List && isLiteral(c.New.Stored(), true)
+	if !isKeyed && isSmall && !slices.ContainsFunc(modified, isSameFlag) {
+		b.covered = append(b.covered, whole(c))
+		return listPatch{items: replacement(c)}
+	}
+	isDetached := map[*delta.Change]bool{}
+	for _, item := range modified {
+		b.detach(item)
+		isDetached[item] = true
+	}
+	if isKeyed {
+		return b.keyedList(e, at)
+	}
+	// Inner lists come first, so the indexes on the way to each are still upstream's.
+	left := slices.DeleteFunc(slices.Clone(c.Children), func(item *delta.Change) bool { return isDetached[item] })
+	b.rest.lists = append(b.rest.lists, b.operations(withChildren(c, left))...)
+	return listPatch{}
 }
 
-func newListEdit(c *change) *listEdit {
-	e := &listEdit{items: c.items, origins: slices.Clone(c.items.source)}
-	e.isFlags = mergesAsFlags(c)
-	for _, item := range c.children {
+func (b *builder) keyedList(e *listEdit, at selector.Path) listPatch {
+	var items, deleted, order []*tree.Node
+	keysAbove := len(b.mergeKeys)
+	for _, item := range e.modified {
+		if fields := b.mapping(item, at.Append(e.key.stepTo(item.Old))); fields.Len() > 0 {
+			items = append(items, e.key.withName(fields, item.Old))
+		}
+	}
+	for _, item := range e.removed {
+		b.covered = append(b.covered, item)
+		if name := e.key.orWhole(item.Old).nameOf(item.Old); name.Kind() == tree.Mapping {
+			items = append(items, e.key.marked(name, "delete"))
+		} else {
+			deleted = append(deleted, name)
+		}
+	}
+	for _, item := range e.added {
+		if item.Kind == delta.Added {
+			b.covered = append(b.covered, item)
+		}
+		items = append(items, e.key.marked(spell(item.New), "add"))
+	}
+	nameable := withoutSecrecy(e.New)
+	for _, j := range e.order() {
+		order = append(order, append(keysOf(nameable.Item(j)), nil)[0].nameOf(e.New.Item(j)))
+	}
+	if len(items) > 0 && !e.hasBuiltInKey() {
+		b.mergeKeys = slices.Insert(b.mergeKeys, keysAbove, tree.Child{Key: selectorOf(at), Value: e.key.spell()})
+	}
+	return listPatch{tree.NewList(items...), tree.NewList(deleted...), tree.NewList(order...)}
+}
+
+// listEdit is the change of a list, as a patch with one merge key sees it.
+type listEdit struct {
+	*delta.Change
+	key                      mergeKey
+	added, removed, modified []*delta.Change
+	// origins is Source, in which an item that the patch removes and adds again is new.
+	origins []int
+	// counted caches the counts of each key that was tried, by its spelling.
+	counted map[string]counts
+}
+
+// counts has how often each name stands in the two versions of a list.
+type counts struct{ old, new map[string]int }
+
+func newListEdit(c *delta.Change) *listEdit {
+	e := &listEdit{Change: c, origins: slices.Clone(c.Source), counted: map[string]counts{}}
+	for _, item := range c.Children {
 		switch {
-		case item.old == nil:
+		case item.Kind == delta.Added:
 			e.added = append(e.added, item)
-		case item.new == nil:
+		case item.Kind == delta.Removed:
 			e.removed = append(e.removed, item)
-		case item.kind != whole || e.isFlags && isSameFlag(item):
+		case item.Kind != delta.Replaced || isSameFlag(item):
 			e.modified = append(e.modified, item)
 		default:
 			e.added = append(e.added, item)
 			e.removed = append(e.removed, item)
-			e.origins[item.newIndex] = -1
+			e.origins[item.New.Index()] = -1
 		}
 	}
 	return e
 }
 
-// mergesAsFlags reports whether a flag changes its value, and the key = takes all other new items as new.
-func mergesAsFlags(c *change) bool {
-	flags := c.items.countBy(flagOf)
-	for _, item := range c.children {
-		name := flagOf(item.new)
-		isSound := flags.new[name] == 1 && (flags.old[name] == 0 || flags.old[name] == 1 && isSameFlag(item))
-		if item.new != nil && (item.new.Kind() != tree.String || name != "" && !isSound) {
-			return false
+func (e *listEdit) count(k mergeKey) counts {
+	count := func(list *view.Node) map[string]int {
+		times := map[string]int{}
+		for _, item := range list.Items() {
+			times[k.textIn(item)]++
 		}
+		return times
 	}
-	return slices.ContainsFunc(c.children, isSameFlag)
-}
-
-// list returns the patch of a list. Without a mapping around it, no directive can stand beside it.
-func (b *builder) list(c *change, at route, hasParent bool) listPatch {
-	// Up to this size, a list that has no key reads better whole than as operations.
-	const small = 12
-	e := newListEdit(c)
-	isPossible := func() bool {
-		deletesScalar := slices.ContainsFunc(e.removed, func(item *change) bool { return item.old.Kind() != tree.Mapping })
-		return e.findKey() && (hasParent || !deletesScalar && len(e.order()) == 0)
+	id := strings.Join(k.names(), "\n")
+	if _, ok := e.counted[id]; !ok {
+		e.counted[id] = counts{count(e.Old), count(e.New)}
 	}
-	if isPossible() {
-		return b.keyedList(c, e, at)
-	}
-	modified := e.modified
-	e.modified = nil
-	e.isFlags = false
-	isKeyed := isPossible()
-	if !isKeyed && c.new.Size() <= small && c.new.Kind() == tree.List && isLiteral(c.new, true) {
-		replaced := &change{old: c.old, new: c.new, at: c.at, step: c.step}
-		b.cover(replaced, at)
-		return listPatch{items: replacement(replaced)}
-	}
-	isDetached := map[*change]bool{}
-	for _, item := range modified {
-		b.detach(item, at.to(item))
-		isDetached[item] = true
-	}
-	if isKeyed {
-		return b.keyedList(c, e, at)
-	}
-	rest := *c
-	rest.children = slices.DeleteFunc(slices.Clone(c.children), func(item *change) bool { return isDetached[item] })
-	// Inner lists come first, so the indexes on the way to each are still upstream's.
-	b.rest.lists = append(b.rest.lists, under(at.path, b.operations(&rest))...)
-	return listPatch{}
+	return e.counted[id]
 }
 
 // findKey looks for a key under which each item of the patch fits just the item that it means.
 func (e *listEdit) findKey() bool {
-	var keys []key
-	switch named := slices.Concat(e.modified, e.removed); {
-	case e.isFlags:
-	case len(named) > 0 && named[0].old.Kind() == tree.Mapping:
-		keys = slices.Concat(e.keysFor(named[0].old), e.keysFor(named[len(named)-1].old))
-	case e.usual != nil:
-		// A field that is distinct by chance could make a new item merge with one that upstream adds later.
-		keys = []key{{e.usual}}
+	var keys []mergeKey
+	for _, field := range [][]string{delta.MergeKeyOf(e.Old), e.Old.NameField(), e.New.NameField()} {
+		if field != nil {
+			keys = append(keys, mergeKey{field})
+		}
+	}
+	// For new items alone no other field will do. One that is distinct by
+	// chance could make a new item merge with one that upstream adds later.
+	if named := slices.Concat(e.modified, e.removed); len(named) > 0 {
+		nameable := withoutSecrecy(e.Old)
+		keys = slices.Concat(keys, keysOf(nameable.Item(named[0].Old.Index())), keysOf(nameable.Item(named[len(named)-1].Old.Index())))
 	}
 	for _, k := range append(keys, nil) {
 		if e.fits(k) {
@@ -110,44 +151,34 @@ func (e *listEdit) findKey() bool {
 	return false
 }
 
-func (e *listEdit) fits(k key) bool {
-	names := e.count(k)
+func (e *listEdit) fits(k mergeKey) bool {
 	for _, item := range e.modified {
-		name := k.textIn(item.old)
-		isNamed := len(k) > 0 && name != "" && names.old[name] == 1 && name == k.textIn(item.new)
-		if !e.isFlags && (!isNamed || item.kind != inMapping) {
+		name := k.textIn(item.Old)
+		if len(k) == 0 || item.Kind != delta.InMapping || name == "" || name != k.textIn(item.New) || e.count(k).old[name] != 1 {
 			return false
 		}
 	}
 	// The patch removes before it adds, so a new item may take a removed one's name.
 	freed := map[string]int{}
 	for _, item := range e.removed {
-		own := k.orWhole(item.old)
-		name := own.textIn(item.old)
-		if name == "" || e.count(own).old[name] != 1 || !canBeItem(own.nameOf(item.old), true) {
+		own := k.orWhole(item.Old)
+		name := own.textIn(item.Old)
+		if name == "" || e.count(own).old[name] != 1 || len(own) == 0 && !canBeItem(item.Old.Value(), true) {
 			return false
 		}
-		if item.old.Kind() == tree.Mapping {
+		if item.Old.Kind() == tree.Mapping {
 			freed[name]++
 		}
 	}
 	for _, item := range e.added {
-		own := k.orWhole(item.new)
-		name := own.textIn(item.new)
-		if name == "" || e.count(own).old[name] != freed[name] || e.count(own).new[name] != 1 || !canBeItem(item.new, len(own) == 0) {
+		own := k.orWhole(item.New)
+		name := own.textIn(item.New)
+		if name == "" || e.count(own).old[name] != freed[name] || e.count(own).new[name] != 1 || !canBeItem(item.New.Value(), len(own) == 0) {
 			return false
 		}
 	}
 	// $setElementOrder cannot tell equal items apart.
-	return !slices.ContainsFunc(e.order(), func(j int) bool { return e.count(nil).new[key(nil).textIn(e.new[j])] != 1 })
-}
-
-// orWhole returns no key for an item that has none of the fields. A patch finds that one by its whole value.
-func (k key) orWhole(item *tree.Node) key {
-	if slices.ContainsFunc(k, func(f field) bool { return item.Get(f...) != nil }) {
-		return k
-	}
-	return nil
+	return !slices.ContainsFunc(e.order(), func(j int) bool { return e.count(nil).new[mergeKey(nil).textIn(e.New.Item(j))] != 1 })
 }
 
 // canBeItem reports whether a value can stand in a keyed list of a patch. An empty
@@ -160,114 +191,30 @@ func canBeItem(value *tree.Node, isTakenWhole bool) bool {
 // items keep their order, those are the new ones that are not last, and what follows them.
 func (e *listEdit) order() []int {
 	kept := slices.DeleteFunc(slices.Clone(e.origins), func(i int) bool { return i < 0 })
-	sorted := slices.Sorted(slices.Values(kept))
-	var named []int
-	waiting, position := 0, 0
+	slices.Sort(kept)
+	var named, waiting []int
 	for j, i := range e.origins {
+		waiting = append(waiting, j)
 		if i < 0 {
-			waiting++
 			continue
 		}
-		if waiting > 0 || sorted[position] != i {
-			named = append(named, indexes(j-waiting, j+1)...)
+		if len(waiting) > 1 || kept[0] != i {
+			named = append(named, waiting...)
 		}
-		waiting = 0
-		position++
+		waiting = waiting[:0]
+		kept = kept[1:]
 	}
 	return named
 }
 
-func (b *builder) keyedList(c *change, e *listEdit, at route) listPatch {
-	var items, deleted, order []*tree.Node
-	keysAbove := len(b.keys)
-	for _, item := range e.modified {
-		if e.isFlags {
-			b.cover(item, at.to(item))
-			items = append(items, spelled(item.new, item.at))
-		} else if fields := b.mapping(item, itemRoute(at, item, e.key, len(items))); fields.Len() > 0 {
-			items = append(items, withName(fields, e.key, spelled(e.key.nameOf(item.old), item.at)))
-		}
-	}
-	for _, item := range e.removed {
-		b.cover(item, at.to(item))
-		name := spelled(e.key.orWhole(item.old).nameOf(item.old), item.at)
-		if name.Kind() == tree.Mapping {
-			items = append(items, name.Insert(markPosition(name, e.key), directive("delete")))
-		} else {
-			deleted = append(deleted, name)
-		}
-	}
-	for _, item := range e.added {
-		if item.old == nil {
-			b.cover(item, at.to(item))
-		}
-		value := spelled(item.new, item.at)
-		if value.Kind() == tree.Mapping {
-			value = value.Insert(markPosition(value, e.key), directive("add"))
-		}
-		items = append(items, value)
-	}
-	for _, j := range e.order() {
-		order = append(order, spelled(e.shortName(e.new[j]), c.at))
-	}
-	if len(order) > 0 && c.at.secret {
-		b.covered = append(b.covered, assignment{change: &change{new: c.new, at: c.at}})
-	}
-	if len(items) > 0 && !e.hasBuiltInKey(c.at.schema) {
-		b.keys = slices.Insert(b.keys, keysAbove, listKey{at, e.spellKey()})
-	}
-	return listPatch{tree.NewList(items...), tree.NewList(deleted...), tree.NewList(order...)}
-}
-
 // hasBuiltInKey reports whether the list needs no mergeKeys. It does if the patch changes
 // the second field of the built-in key, such as a port's protocol.
-func (e *listEdit) hasBuiltInKey(schema patch.Schema) bool {
-	if len(e.key) != 1 || !slices.Equal(builtInKey(schema), e.key[0]) {
+func (e *listEdit) hasBuiltInKey() bool {
+	if len(e.key) != 1 || !slices.Equal(delta.MergeKeyOf(e.Old), e.key[0]) {
 		return false
 	}
-	builtIn, _ := schema.ListKey()
-	return builtIn.Further == "" || !slices.ContainsFunc(e.modified, func(item *change) bool {
-		return !tree.Equal(item.old.Get(builtIn.Further), item.new.Get(builtIn.Further))
+	builtIn, _ := e.Old.Schema().ListKey()
+	return builtIn.Further == "" || !slices.ContainsFunc(e.modified, func(item *delta.Change) bool {
+		return !tree.Equal(item.Old.Stored().Get(builtIn.Further), item.New.Stored().Get(builtIn.Further))
 	})
-}
-
-// markPosition puts $patch right after the key if an item starts with that, and else first.
-func markPosition(item *tree.Node, k key) int {
-	position := 0
-	for position < item.Len() && slices.ContainsFunc(k, func(f field) bool { return f[0] == item.Child(position).Key }) {
-		position++
-	}
-	return position
-}
-
-// withName returns the patch of an item with the fields that name it in front.
-func withName(fields *tree.Node, k key, name *tree.Node) *tree.Node {
-	item := name
-	for _, child := range fields.All() {
-		if name.Get(child.Key) == nil {
-			item = item.Insert(item.Len(), child)
-		} else {
-			item = item.Set(child.Key, child.Value)
-		}
-	}
-	for _, f := range k {
-		item = setPath(item, f, name.Get(f...))
-	}
-	return item
-}
-
-func (e *listEdit) spellKey() *tree.Node {
-	switch {
-	case e.isFlags:
-		return tree.NewString("=")
-	case len(e.key) == 0:
-		return tree.NewString(".")
-	case len(e.key) == 1:
-		return tree.NewString(e.key[0].String())
-	}
-	fields := make([]*tree.Node, len(e.key))
-	for i, f := range e.key {
-		fields[i] = tree.NewString(f.String())
-	}
-	return tree.NewList(fields...)
 }

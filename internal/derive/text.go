@@ -3,12 +3,13 @@ package derive
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/sequence"
 )
 
@@ -17,31 +18,33 @@ const entrySize = 150
 
 // textEntries returns the entries that change a part of a string's text, the best
 // first. There is none if it reads better to set the whole string.
-func textEntries(c *change) []entry {
-	old, want := c.text.old, c.text.new
-	base := entry{isSecret: c.at.secret || kube.CarriesSecret(tree.NewList(tree.NewString(old), tree.NewString(want)))}
-	base.reading.Base64 = c.text.reading.Base64
+func textEntries(c *delta.Change) []entry {
+	old, want, isEncodedAlike := c.Contents()
+	if !isEncodedAlike || !c.Old.MayOpen() || !isText(old.Text) || !isText(want.Text) {
+		return nil
+	}
+	secrecy := max(c.Old.SecrecyWithin(), c.New.SecrecyWithin())
 	var entries []entry
-	diff, keepsLines := unifiedDiff(old, want)
-	if text, with := changedWords(old, want); text != "" && 4*(len(text)+len(with)+entrySize) < min(len(want), len(diff)) {
-		e := base
-		e.field = "replace"
-		e.body = tree.NewMapping().Set("text", tree.NewString(text)).Set("with", tree.NewString(with))
-		entries = append(entries, e)
+	diff, keepsLines := unifiedDiff(old.Text, want.Text)
+	// A replace sees a data: URL, and not what is in it.
+	if text, with := changedWords(old.Text, want.Text); text != "" && !old.URL && 4*(len(text)+len(with)+entrySize) < min(len(want.Text), len(diff)) {
+		body := tree.NewMapping().Set("text", tree.NewString(text)).Set("with", tree.NewString(with))
+		entries = append(entries, entry{at: c, field: "replace", body: body.WithSecrecy(secrecy)})
 	}
 	// Setting a whole file would hide all that upstream changes in it later.
-	if keepsLines && (c.at.isFile || base.reading.Base64 || len(diff)+entrySize < len(want)) {
-		e := base
-		e.kind = "diff"
-		e.field = "patch"
-		e.body = tree.NewString(diff)
-		entries = append(entries, e)
+	if keepsLines && (c.Old.IsFile() || old.Encoded || old.Document != nil || len(diff)+entrySize < len(want.Text)) {
+		entries = append(entries, entry{at: c, kind: "diff", field: "patch", body: tree.NewString(diff).WithSecrecy(secrecy)})
 	}
 	for _, e := range entries {
-		e.reading.Format = embedded.Text // For a text that parses only upstream.
+		e.asText = true // For a text that parses only upstream.
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+// isText reports whether a config can hold a string, and an entry can edit it.
+func isText(text string) bool {
+	return len(text) <= problem.MaxString && utf8.ValidString(text) && !strings.Contains(text, "\x00")
 }
 
 // linesOf leaves out what a diff takes from the text that it is applied to.
