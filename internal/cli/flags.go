@@ -12,7 +12,6 @@ import (
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
-	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
@@ -124,17 +123,4 @@ func parseFormat(text string) (embedded.Format, error) {
 		return "", cmdutil.Usagef("there is no format %s; it can be: %s", text, strings.Join(config.FormatNames(), ", "))
 	}
 	return embedded.Format(text), nil
-}
-
-// readManifests reads the manifests. Configs, parameter files and patch files that
-// merely lie in a folder among them are no manifests.
-func readManifests(cmd *cobra.Command, paths []string, f *cmdutil.ConfigFlags, e *engine.Engine) ([]manifest.File, error) {
-	files, err := manifest.Read(paths, cmd.InOrStdin())
-	own := map[string]bool{}
-	for _, path := range slices.Concat(f.Configs, f.ParamFiles) {
-		own[manifest.RealPath(path)] = true
-	}
-	return slices.DeleteFunc(files, func(file manifest.File) bool {
-		return file.Found && (own[manifest.RealPath(file.Name)] || e.IsPatchFile(file.Name))
-	}), err
 }

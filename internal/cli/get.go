@@ -14,9 +14,13 @@ import (
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
-type getFlags struct{ target, namespace, format, encoding string }
+type getFlags struct {
+	kustomizeFlags
+	target, namespace, format, encoding string
+}
 
 func getCommand() *cobra.Command {
 	var flags getFlags
@@ -43,7 +47,7 @@ several matches, each follows a line that starts with --- and names it.`,
 			if err != nil {
 				return err
 			}
-			resources, err := readResources(cmd, args[1:], q.target.Needs())
+			resources, err := readResources(cmd, &flags.kustomizeFlags, args[1:], q.target.Needs())
 			if err != nil {
 				return err
 			}
@@ -58,6 +62,7 @@ several matches, each follows a line that starts with --- and names it.`,
 	cmd.Flags().StringVarP(&flags.namespace, "namespace", "n", "", "only the resources in this `namespace`")
 	cmd.Flags().StringVar(&flags.format, "format", "", "the `format` of the last string that the selector opens")
 	cmd.Flags().StringVar(&flags.encoding, "encoding", "", "`base64`, if the last string is so encoded outside a Secret")
+	flags.addSwitch(cmd)
 	cmdutil.CompleteFlag(cmd, "target", commonKinds()...)
 	cmdutil.CompleteFlag[string](cmd, "namespace")
 	cmdutil.CompleteFlag(cmd, "format", embedded.Formats()...)
@@ -111,13 +116,27 @@ func (q *query) find(resources []resource) ([]match, error) {
 		return nil, err
 	}
 	matches := make([]match, len(found))
+	var root *view.Node
 	for i, one := range found {
-		matches[i].name = strings.TrimSuffix(one.ID.String()+": "+one.Place.Path().Words(tree.Public), ": ")
+		if stored := rootOf(one.Place); root.Stored() != stored {
+			root = view.Of(stored)
+		}
+		matches[i].name = one.ID.String()
+		if path := root.NameOf(one.Place); len(path) > 0 {
+			matches[i].name += ": " + path.Revealed().String()
+		}
 		if matches[i].text, err = spell(one.Place); err != nil {
 			return nil, problem.About(err, problem.Resource(one.ID), tree.Public)
 		}
 	}
 	return matches, nil
+}
+
+func rootOf(place *selector.Place) *tree.Node {
+	for !place.IsRoot() {
+		place = place.Parent()
+	}
+	return place.Node()
 }
 
 func spell(place *selector.Place) (string, error) {
@@ -138,7 +157,7 @@ func spell(place *selector.Place) (string, error) {
 				Hint("select that key alone").Under(place.Path())
 		}
 	}
-	if isInJSON(place) {
+	if doc := place.Enclosing(); doc != nil && doc.Format() == embedded.JSON {
 		if text, err := embedded.Render(value, embedded.JSON); err == nil {
 			return text, nil
 		}
@@ -146,16 +165,6 @@ func spell(place *selector.Place) (string, error) {
 	// A part of a file in another format is seldom a file in that format, and
 	// YAML shows it with the keys that selectors and patches use.
 	return embedded.Render(value, embedded.YAML)
-}
-
-// isInJSON reports whether the innermost embedded document around a place is JSON.
-func isInJSON(place *selector.Place) bool {
-	for ; place != nil; place = place.Parent() {
-		if doc := place.Document(); doc != nil {
-			return doc.Format() == embedded.JSON
-		}
-	}
-	return false
 }
 
 // joinMatches keeps the exact bytes of a single match, except for a terminal,

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,8 +11,10 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // listed is one embedded document, as -o json prints it.
@@ -27,6 +28,7 @@ type listed struct {
 	Format        embedded.Format `json:"format"`
 	Size          int             `json:"size"`
 	Base64        bool            `json:"base64,omitempty"`
+	DataURL       bool            `json:"dataURL,omitempty"`
 	Gzip          bool            `json:"gzip,omitempty"`
 	NeedsFormat   bool            `json:"needsFormat,omitempty"`
 	NeedsEncoding bool            `json:"needsEncoding,omitempty"`
@@ -35,6 +37,7 @@ type listed struct {
 
 func lsCommand() *cobra.Command {
 	var output string
+	var build kustomizeFlags
 	cmd := &cobra.Command{
 		Use:   "ls [FILE...]",
 		Short: "List the documents embedded in manifests",
@@ -44,20 +47,21 @@ RESOURCE is ready for --target, and SELECTOR for into and for inlay get. SIZE
 counts decoded bytes. NOTE names any field that an entry needs beside into.`,
 		Example: `  inlay ls manifests/
   helm template demo ./chart | inlay ls
+  inlay ls -k overlays/prod
   inlay ls -o json app.yaml | jq -r '.[].selector'`,
 		ValidArgsFunction: cmdutil.CompleteManifests,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if output != "table" && output != "json" {
 				return cmdutil.Usagef("there is no output %s; it can be: table, json", output)
 			}
-			resources, err := readResources(cmd, paths, "")
+			resources, err := readResources(cmd, &build, paths, "")
 			if err != nil {
 				return err
 			}
 			rows := list(resources)
 			switch {
 			case output == "json":
-				return printText(cmd, asJSON(rows))
+				return printText(cmd, preview.IndentedJSON(rows))
 			case len(rows) == 0:
 				cmd.PrintErrln("the input holds no embedded documents")
 				return nil
@@ -67,30 +71,36 @@ counts decoded bytes. NOTE names any field that an entry needs beside into.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "table", "the `style` of the list: table or json")
 	cmdutil.CompleteFlag(cmd, "output", "table", "json")
+	build.addSwitch(cmd)
 	return cmd
 }
 
 func list(resources []resource) []listed {
-	rows := []listed{}
-	for _, r := range resources {
-		for _, d := range preview.Documents(r.Root) {
-			rows = append(rows, listed{
-				File: r.file, APIVersion: r.ID.APIVersion, Kind: r.ID.Kind, Namespace: r.ID.Namespace, Name: r.ID.Name,
-				Selector: d.Selector, Format: d.Format, Size: d.Size, Base64: d.Base64, Gzip: d.Gzip,
-				NeedsFormat: d.NeedsFormat, NeedsEncoding: d.NeedsEncoding, Invalid: d.Invalid,
-			})
-		}
-	}
-	return rows
+	rows := make([][]listed, len(resources))
+	parallel.For(len(resources), func(i int) { rows[i] = documentsOf(resources[i]) })
+	return append([]listed{}, slices.Concat(rows...)...)
 }
 
-func asJSON(rows []listed) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(rows) // Strings and numbers always encode.
-	return out.String()
+// documentsOf lists the documents and the text files in a resource, each before those within it.
+func documentsOf(r resource) []listed {
+	var rows []listed
+	for n := range view.Of(r.Root).All() {
+		c := n.Content()
+		if c.Document == nil && !n.IsTextFile() {
+			continue
+		}
+		row := listed{
+			File: r.file, APIVersion: r.ID.APIVersion, Kind: r.ID.Kind, Namespace: r.ID.Namespace, Name: r.ID.Name,
+			Selector: n.Path().String(), Format: embedded.Text, Size: len(c.Text), Invalid: c.Invalid,
+			Base64: n.IsBase64() && c.Encoded || c.Needs.Base64, DataURL: c.URL, Gzip: c.Gzip,
+			NeedsFormat: c.Document == nil || c.Needs.Format != "", NeedsEncoding: c.Needs.Base64,
+		}
+		if c.Document != nil {
+			row.Format = c.Document.Format()
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // asTable leaves out the columns that would be empty.
@@ -125,6 +135,9 @@ func (r listed) note() string {
 	var notes []string
 	if r.Invalid != "" {
 		notes = append(notes, "not valid "+string(r.Invalid))
+	}
+	if r.DataURL {
+		notes = append(notes, "data URL")
 	}
 	if r.Gzip {
 		notes = append(notes, "gzip")

@@ -23,9 +23,6 @@ func patchCommand() *cobra.Command {
 FILE is a YAML or JSON file, a folder of them, or - for stdin, which is the
 default. If any entry does not fit, nothing is printed and no file changes.
 
-An entry has a patch, set or replace. With expect or options.strict it also fails
-when upstream has moved. Without strict, some signs of that are warnings on stderr.
-
 With -i, runs on the same folder take turns, and a file that another program
 changed after it was read is not overwritten.`,
 		Example: `  helm template demo ./chart | inlay patch -c inlay.yaml

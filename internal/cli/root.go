@@ -18,9 +18,8 @@ func Main() int {
 		Short: "Patch Kubernetes resources and the documents inside their strings",
 		Long: `Inlay patches Kubernetes resources and the documents inside their strings,
 and leaves every other byte as it was. An entry of a config has a patch, set or
-replace. With expect or options.strict it stops the build when upstream has moved.
-derive writes entries from a copy that you edited, and compare shows what an
-upgrade changes.
+replace, and stops the build when it no longer fits. derive writes entries from
+a copy that you edited, and compare shows what an upgrade changes.
 
 With no command it is a KRM function, as kustomize and kpt run it: it reads a
 ResourceList from stdin and writes it to stdout.`,
@@ -41,6 +40,7 @@ ResourceList from stdin and writes it to stdout.`,
 		diffCommand(),
 		deriveCommand(),
 		compareCommand(),
+		checkCommand(),
 		lsCommand(),
 		getCommand(),
 		schemaCommand(),

@@ -10,12 +10,14 @@ import (
 
 // ConfigFlags are the flags that name configs and give them parameters.
 type ConfigFlags struct {
-	Configs, ParamFiles, Params []string
+	// Configs are files and folders. Once Entries or Engine has run, each folder is replaced by its configs.
+	Configs            []string
+	ParamFiles, Params []string
 }
 
 // Add registers the flags.
 func (f *ConfigFlags) Add(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVarP(&f.Configs, "config", "c", nil, "a config `file`; may repeat, and applies in order")
+	cmd.Flags().StringArrayVarP(&f.Configs, "config", "c", nil, "a config `file`, or a folder of them; may repeat, and applies in order")
 	_ = cmd.RegisterFlagCompletionFunc("config", CompleteManifests) // The flag is there.
 	f.AddParams(cmd)
 }
@@ -32,10 +34,11 @@ func (f *ConfigFlags) AddParams(cmd *cobra.Command) {
 // an error it returns the entries that are sound.
 func (f *ConfigFlags) Entries() ([]config.Entry, error) {
 	var entries []config.Entry
-	var problems problem.List
+	problems := problem.All(f.ExpandFolders())
 	for _, path := range f.Configs {
 		more, err := config.Load(path)
-		entries, problems = append(entries, more...), append(problems, problem.All(err)...)
+		entries = append(entries, more...)
+		problems = append(problems, problem.All(err)...)
 	}
 	if err := f.Override(entries); err != nil {
 		return nil, err

@@ -4,147 +4,283 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
-// masks returns the masks of two values. They differ if the values do, and
-// tell nothing else.
-func masks(before, after *tree.Node) (*tree.Node, *tree.Node) {
-	if tree.Equal(before, after) {
-		return standIn(before, problem.Mask), standIn(after, problem.Mask)
-	}
-	return standIn(before, problem.Mask+" (before)"), standIn(after, problem.Mask+" (after)")
+// lifted stands in a document for a string that is shown as a file of its own.
+const lifted = "(shown separately)"
+
+// masker makes the tree that is shown for one version of a value. It masks what is
+// secret in either version, since an old value often holds the same password as a new one.
+type masker struct {
+	showSecrets bool
+	ignored     Ignored
+	// isChanged has the nodes of all changes, in both versions.
+	isChanged map[*view.Node]bool
+	// partners has the other version of each item of a changed list. It is nil for an item that has none.
+	partners map[*view.Node]*view.Node
+	// isLifted has the strings that are shown separately.
+	isLifted map[*view.Node]bool
+	// sawSecret means that the manifest of a Secret was masked.
+	sawSecret bool
 }
 
-// keyless is masks for values of which not even the keys may show. A mapping stays one.
-func keyless(before, after *tree.Node) (*tree.Node, *tree.Node) {
-	shaped := func(original, mask *tree.Node) *tree.Node {
-		if original.Kind() == tree.Mapping {
-			return tree.NewMapping(tree.Child{Key: strayKey, Value: mask})
+func newMasker(options Options) masker {
+	return masker{
+		showSecrets: options.ShowSecrets,
+		isChanged:   map[*view.Node]bool{},
+		partners:    map[*view.Node]*view.Node{},
+		isLifted:    map[*view.Node]bool{},
+	}
+}
+
+// Value returns a node's value as it may be shown. It is masked if it is secret, or if one
+// of the other versions of it is. A missing node gives nil.
+func (o Options) Value(n *view.Node, others ...*view.Node) *tree.Node {
+	m := newMasker(o)
+	floor := tree.Public
+	for _, other := range others {
+		floor = max(floor, m.secrecyWithin(other))
+	}
+	return m.value(n, nil, floor, "")
+}
+
+// note learns of a change and of all below it.
+func (m *masker) note(c *delta.Change) {
+	m.isChanged[c.Old] = true
+	m.isChanged[c.New] = true
+	if c.Kind == delta.InList {
+		for _, item := range c.Old.Items() {
+			m.partners[item] = nil
 		}
-		return mask
-	}
-	oldMask, newMask := masks(before, after)
-	return shaped(before, oldMask), shaped(after, newMask)
-}
-
-// skeleton returns a collection of masked children, without the tag and the
-// comments of the original.
-func skeleton(at location, original *tree.Node, masked []tree.Child, in *version) *tree.Node {
-	children := make([]tree.Child, len(masked))
-	for i, child := range masked {
-		children[i] = tree.Child{Key: child.Key, Value: child.Value}
-		if original.Kind() == tree.Mapping && in.isStray(at, original, i) {
-			children[i].Key = strayKey
+		for j, i := range c.Source {
+			m.partners[c.New.Item(j)] = c.Old.Item(i)
+			m.partners[c.Old.Item(i)] = c.New.Item(j)
 		}
 	}
-	return tree.New(tree.Spec{Kind: original.Kind(), Children: children})
+	for _, child := range c.Children {
+		m.note(child)
+	}
 }
 
-// strayKey is a mask that every format takes for a key.
-const strayKey = "___"
+func (m *masker) secrecy(n, other *view.Node) tree.Secrecy {
+	if m.showSecrets {
+		return tree.Public
+	}
+	return max(n.Secrecy(), other.Secrecy())
+}
 
-// isStray reports whether a key of the mapping at a location may be part of a value.
-// The formats read a stray word as a key: the b of {password: a,b}, or the first
-// word of any line in a properties file, be it the last line of some base64.
-func (v *version) isStray(at location, mapping *tree.Node, i int) bool {
-	child := mapping.Child(i)
-	isEmpty := lacksValue(child.Value)
+func (m *masker) secrecyWithin(n *view.Node) tree.Secrecy {
+	if m.showSecrets {
+		return tree.Public
+	}
+	return n.SecrecyWithin()
+}
+
+// secrecyAround returns the secrecy that a node without a partner takes from the other version of its parent.
+// An item may have been replaced by any of the list's new items, so the marks of all of them count.
+func (m *masker) secrecyAround(n, otherParent *view.Node) tree.Secrecy {
+	if n.IsItem() && !m.showSecrets {
+		return max(otherParent.Secrecy(), min(otherParent.Stored().SecrecyWithin(), tree.SecretValues))
+	}
+	return m.secrecy(otherParent, nil)
+}
+
+// pair is a node, along with what decides how it is shown.
+type pair struct {
+	node, other *view.Node
+	// floor is the least secrecy of the node and of all below it.
+	floor tree.Secrecy
+	// when is "before" or "after", for the mask of a value that differs.
+	when string
+	// isWhole means that the node is below a value that was added, removed or replaced as a whole.
+	isWhole bool
+}
+
+// value is tree for a value that stands alone, where a file can be shown decoded.
+func (m *masker) value(n, other *view.Node, floor tree.Secrecy, when string) *tree.Node {
+	shown := m.tree(pair{node: n, other: other, floor: floor, when: when})
+	if n.IsFile() && shown == n.Stored() && !n.Content().Binary {
+		return n.Value()
+	}
+	return shown
+}
+
+// tree returns what to show for a node. It is the stored value itself if that needs no change.
+func (m *masker) tree(p pair) *tree.Node { return m.show(p, p.node.Stored()) }
+
+// show also takes the stored value, because each of a Secret's two stores holds only a part of their node.
+func (m *masker) show(p pair, stored *tree.Node) *tree.Node {
+	n := p.node
+	if n == nil {
+		return nil
+	}
+	if p.other != nil && p.other.Kind() != n.Kind() && (n.Item(0) == nil || p.other.Item(0) == nil) {
+		p.floor = max(p.floor, min(m.secrecyWithin(p.other), tree.SecretValues))
+		p.other = nil
+	}
+	secrecy := max(p.floor, m.secrecy(n, p.other))
+	p.isWhole = p.isWhole || m.isChanged[n] && p.other == nil
 	switch {
-	case child.Key == "@":
-		return false
-	case strings.HasPrefix(mapping.Get("@").Text(), "$"): // A block that looks up a variable, wherever it was copied to.
-		return true
-	case at.isCopy || slices.Contains(wordFormats, v.format): // No separator tells of these keys.
-		return isEmpty
-	case !isEmpty && v.format != embedded.Properties:
-		return false
-	case v.text == "": // A stray word in YAML is a bare key whose null is not spelled out.
-		return child.BareKey && child.Value.Kind() == tree.Null && child.Value.Text() == ""
+	case m.isLifted[n]:
+		return liftedString(p, secrecy)
+	case n.Kind().IsScalar():
+		if secrecy > tree.Public || m.secrecyWithin(n) > tree.Public || m.isChanged[n] && m.secrecyWithin(p.other) > tree.Public {
+			return p.mask()
+		}
+		return stored
+	case secrecy == tree.Public && !m.isChanged[n] && !p.isWhole && !m.holdsSecret(p):
+		return stored
+	case n.Kind() != stored.Kind() && stored.Kind() == tree.Mapping: // It is the only block of its name.
+		return m.tree(m.below(p, n.Item(0)))
+	case secrecy == tree.SecretKeys && n.Kind() == tree.List:
+		return p.mask()
 	}
-	if v.assigned == nil {
-		v.assigned = assignedWords(v.text)
-	}
-	mayBePadded, isAssigned := v.assigned[strings.TrimPrefix(child.Key, "@")]
-	return !isAssigned || isEmpty && mayBePadded && mayBeBase64(child.Key)
+	m.sawSecret = m.sawSecret || secrecy > tree.Public && view.IsSecret(stored)
+	return m.collection(p, stored, secrecy)
 }
 
-// lacksValue reports whether a key stands alone, in any of the places where it stands.
-func lacksValue(value *tree.Node) bool {
-	if value.Repeatable() && value.Kind() == tree.List {
-		return slices.ContainsFunc(value.Children(), func(item tree.Child) bool { return lacksValue(item.Value) })
-	}
-	return value.Kind().IsScalar() && strings.Trim(value.Text(), "=") == ""
+func (m *masker) holdsSecret(p pair) bool {
+	return !m.showSecrets && max(p.node.SecrecyWithin(), p.other.Stored().SecrecyWithin()) > tree.Public
 }
 
-// longestKey bounds how far assignedWords looks back, which keeps its time linear.
-const longestKey = 256
+// below returns the pair of a child.
+func (m *masker) below(p pair, child *view.Node) pair {
+	other, isPaired := m.partners[child]
+	switch {
+	case isPaired:
+	case child.IsItem():
+		other = p.other.Item(child.Index())
+	case p.node.Kind() == tree.Mapping && p.other.Kind() == tree.List:
+		// A name that stands once here stands several times in the other version.
+		other = m.partners[p.node.Item(0)].Get(child.Key())
+	default:
+		other = p.other.Get(child.Key())
+	}
+	if other == nil && p.other != nil {
+		p.floor = max(p.floor, m.secrecyAround(child, p.other))
+	}
+	p.node = child
+	p.other = other
+	return p
+}
 
-// assignedWords returns what may be a key because a colon or an equals sign
-// follows it. A word maps to true if an equals sign touches it, as base64's padding does.
-func assignedWords(source string) map[string]bool {
-	words := map[string]bool{}
-	for line := range strings.Lines(source) {
-		for i := range len(line) {
-			if line[i] != ':' && line[i] != '=' {
-				continue
-			}
-			before := line[max(0, i-longestKey):i]
-			lead := strings.TrimRight(before, "\"' \t")
-			// A key may hold blanks or dots, or start after them.
-			for _, delimiters := range []string{"\"'{[,", "\"'{[, \t", "\"'{[, \t."} {
-				word := strings.TrimLeft(lead[strings.LastIndexAny(lead, delimiters)+1:], " \t@\uFEFF")
-				words[word] = words[word] || line[i] == '=' && lead == before
-			}
+func (m *masker) collection(p pair, stored *tree.Node, secrecy tree.Secrecy) *tree.Node {
+	var children []tree.Child
+	if secrecy == tree.SecretKeys {
+		children = append(children, tree.Child{Key: selector.MaskedKey, Value: p.mask()})
+	}
+	isAsStored := secrecy == tree.Public
+	for i, child := range stored.All() {
+		node := childOf(p.node, stored, i)
+		below := p
+		if node != nil {
+			below = m.below(p, node)
+		}
+		var value *tree.Node
+		switch {
+		case secrecy == tree.SecretKeys && !m.namesResource(below):
+		case node == nil:
+			value = m.shadowed(child.Value, secrecy)
+		case !m.leavesOut(below):
+			value = m.show(below, child.Value)
+		}
+		isAsStored = isAsStored && value == child.Value
+		isStray := secrecy > tree.Public && stored.Kind() == tree.Mapping && isStrayKey(node, stored, child)
+		if value != nil {
+			children = append(children, showChild(child, value, secrecy, isStray))
 		}
 	}
-	return words
+	switch {
+	case isAsStored:
+		return stored
+	case secrecy > tree.Public: // A new node has neither the tag nor the comments of the original.
+		return tree.New(tree.Spec{Kind: stored.Kind(), Children: children})
+	}
+	return stored.WithChildren(children)
 }
 
-// identities returns how to name the versions of a resource. If one is absent, it has the other's name.
-func identities(before, after *tree.Node, options Options) (oldID, newID kube.ID) {
-	if before == nil {
-		before = after
-	} else if after == nil {
-		after = before
+// childOf returns the node of a stored child, or nil if another copy of its key counts.
+func childOf(n *view.Node, stored *tree.Node, i int) *view.Node {
+	if stored.Kind() == tree.List {
+		return n.Item(i)
 	}
-	oldID, _ = kube.Identify(before)
-	newID, _ = kube.Identify(after)
-	if options.ShowSecrets {
-		return oldID, newID
+	key := stored.Child(i).Key
+	node := n.Get(key)
+	if _, isRepeated := stored.Find(key); isRepeated && slices.Max(stored.FindAll(key)) != i {
+		return nil
 	}
-	oldShown, newShown := kube.Shown(oldID, before), kube.Shown(newID, after)
-	// A part that has not changed would give the masked one away.
-	for _, part := range []func(*kube.ID) *string{
-		func(id *kube.ID) *string { return &id.APIVersion },
-		func(id *kube.ID) *string { return &id.Kind },
-		func(id *kube.ID) *string { return &id.Namespace },
-		func(id *kube.ID) *string { return &id.Name },
-	} {
-		if *part(&oldID) == *part(&newID) && *part(&newShown) == problem.Mask {
-			*part(&oldShown) = problem.Mask
-		}
+	if store, _ := node.Store(); stored != n.Stored() && stored != n.Parent().Stored().Get(store.Field) {
+		return nil
 	}
-	return oldShown, newShown
+	return node
 }
 
-// withIdentity gives a masked Secret back the values that name it.
-func withIdentity(masked, original *tree.Node, id kube.ID) *tree.Node {
-	restore := func(masked, original *tree.Node, key, text string) *tree.Node {
-		if original.Get(key).Kind() != tree.String || text == problem.Mask {
-			return masked
-		}
-		return masked.Set(key, tree.NewString(text))
+// shadowed returns what to show for a value that the view has no node for.
+func (m *masker) shadowed(value *tree.Node, secrecy tree.Secrecy) *tree.Node {
+	if secrecy > tree.Public || !m.showSecrets && (value.SecrecyWithin() > tree.Public || view.CarriesSecret(value)) {
+		return tree.NewString(problem.Mask)
 	}
-	masked = restore(masked, original, "apiVersion", id.APIVersion)
-	masked = restore(masked, original, "kind", id.Kind)
-	metadata := restore(masked.Get("metadata"), original.Get("metadata"), "name", id.Name)
-	metadata = restore(metadata, original.Get("metadata"), "namespace", id.Namespace)
-	if metadata == nil {
-		return masked
+	return value
+}
+
+func isStrayKey(node *view.Node, mapping *tree.Node, child tree.Child) bool {
+	if node == nil {
+		return problem.IsStrayKey(mapping, child)
 	}
-	return masked.Set("metadata", metadata)
+	return node.HasStrayKey()
+}
+
+// namesResource reports whether a child of a mapping whose keys are secret still shows, to name its resource.
+func (m *masker) namesResource(p pair) bool {
+	isMetadata := p.node.Key() == "metadata" && p.node.Parent().Parent() == nil
+	return isMetadata || max(p.floor, m.secrecy(p.node, p.other)) == tree.Public
+}
+
+// leavesOut reports whether a node is ignored, and differs.
+func (m *masker) leavesOut(p pair) bool {
+	if p.other == nil {
+		return m.ignored.hidesAll(p.node)
+	}
+	return m.isChanged[p.node] && (m.ignored[p.node] || m.ignored[p.other])
+}
+
+func showChild(child tree.Child, value *tree.Node, around tree.Secrecy, isStray bool) tree.Child {
+	switch {
+	case isStray:
+		return tree.Child{Key: selector.MaskedKey, Value: value}
+	case around > tree.Public:
+		return tree.Child{Key: child.Key, Value: value}
+	case value == child.Value:
+		return child
+	case child.Value.Secrecy() > tree.Public: // Nothing may lead the writer to the comments where it came from.
+		return tree.Child{Key: child.Key, BareKey: child.BareKey, Value: value}
+	}
+	return child.With(value)
+}
+
+// mask tells whether the two versions differ, and nothing else.
+func (p pair) mask() *tree.Node {
+	if p.when == "" || tree.Equal(p.node.Value(), p.other.Value()) {
+		return tree.NewString(problem.Mask)
+	}
+	return tree.NewString(problem.Mask + " (" + p.when + ")")
+}
+
+// liftedString returns what stands in a document for a string that is shown separately.
+func liftedString(p pair, secrecy tree.Secrecy) *tree.Node {
+	endsLine := func(n *view.Node) bool { return n == nil || strings.HasSuffix(n.Stored().Text(), "\n") }
+	shown := tree.NewString(lifted)
+	isInSecret := secrecy > tree.Public && max(p.node.Parent().Secrecy(), p.floor) > tree.Public
+	if !isInSecret && endsLine(p.node) && endsLine(p.other) {
+		shown = tree.NewString(lifted + "\n") // So that | does not turn into |-.
+	}
+	if comments, ok := p.node.Stored().Comments(); ok && secrecy == tree.Public {
+		shown = shown.WithComments(comments)
+	}
+	return shown
 }

@@ -1,5 +1,8 @@
-// Package preview shows people what is inside resources: which documents their
-// strings hold, how a patch changes them, and which of its values upstream has changed.
+// Package preview shows people how resources change.
+//
+// A [Change] is two versions of a resource. Package delta finds the places at which they
+// differ, and each that is not ignored is a [Row]. Three writers print them: as a unified
+// diff, as a summary and as JSON. All three take their values from one masker.
 //
 // A Secret is never masked by editing its text, where a comment or an odd
 // spelling could slip through. It is written afresh from a tree of its keys.
@@ -8,24 +11,24 @@ package preview
 import (
 	"cmp"
 	"io"
-	"runtime"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
-// Change is one resource before and after patching.
+// Change is one resource before and after.
 type Change struct {
-	// After is nil if the resource is deleted. A value that has a tree.Secrecy is masked.
+	// After is nil if the resource is deleted, and Before if it is new. A value that has a tree.Secrecy is masked.
 	Before, After *tree.Node
-	// Document is the one whose root is Before, and may be partial. Both versions are
-	// shown in its spelling. Without it the trees are shown as YAML.
+	// Document is the one that holds Before and nothing else, and may be partial. Both versions
+	// are shown in its spelling. Without it the trees are shown as YAML.
 	Document *manifest.Document
 	// AfterText, if set, is the document rewritten to hold After.
 	AfterText string
@@ -34,77 +37,103 @@ type Change struct {
 	File, AfterFile string
 }
 
-// Options adjust what Write shows.
-type Options struct{ Color, ShowSecrets bool }
+// Style is a way to print changes.
+type Style uint8
 
-// Write prints the changes as a unified diff, in which each changed embedded
-// document is a file of its own. After an error it has printed nothing.
+// The styles.
+const (
+	// Unified is a unified diff, in which each changed embedded document is a file of its own.
+	Unified Style = iota
+	// Stat has one line for each resource.
+	Stat
+	// JSON is a list of rows.
+	JSON
+)
+
+// Options adjust what is shown.
+type Options struct {
+	Style              Style
+	Color, ShowSecrets bool
+	// Ignore finds the places that are left out, with all that is below them.
+	Ignore []selector.Selector
+}
+
+// Output is what a command prints.
+type Output struct {
+	Text string
+	// Differs reports whether there is any change. JSON has a text even if there is none.
+	Differs bool
+}
+
+// Print writes the text.
+func (o Output) Print(w io.Writer) error {
+	if _, err := io.WriteString(w, o.Text); err != nil {
+		return manifest.Failure("stdout", "write", err)
+	}
+	return nil
+}
+
+// Write prints the changes. After an error in any of them it has printed nothing.
 func Write(w io.Writer, changes []Change, options Options) (differs bool, err error) {
-	text, err := Diff(len(changes), func(i int) (Change, error) { return changes[i], nil }, options)
-	if err != nil || text == "" {
+	out, err := show(len(changes), func(i int) (Change, error) { return changes[i], nil }, options)
+	if err != nil {
 		return false, err
 	}
-	if _, err := io.WriteString(w, text); err != nil {
-		return true, manifest.Failure("stdout", "write", err)
-	}
-	return true, nil
+	return out.Differs, out.Print(w)
 }
 
-// Diff returns what Write prints, for changes that are made on demand and not
-// kept. It calls change with each index below count, from several goroutines.
-func Diff(count int, change func(int) (Change, error), options Options) (string, error) {
+// show takes changes that are made on demand and not kept. It calls change with
+// each index below count, from several goroutines.
+func show(count int, change func(int) (Change, error), options Options) (Output, error) {
 	texts := make([]string, count)
+	rows := make([][]Row, count)
 	errs := make([]error, count)
-	var started atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(started.Add(1)) - 1; i < count; i = int(started.Add(1)) - 1 {
-				var one Change
-				if one, errs[i] = change(i); errs[i] == nil {
-					texts[i], errs[i] = one.diff(options)
-				}
-			}
-		})
-	}
-	workers.Wait()
+	parallel.For(count, func(i int) {
+		var one Change
+		if one, errs[i] = change(i); errs[i] == nil {
+			texts[i], rows[i], errs[i] = one.show(options)
+		}
+	})
 	if err := cmp.Or(errs...); err != nil {
-		return "", err
+		return Output{}, err
 	}
-	return strings.Join(texts, ""), nil
+	if options.Style != Unified {
+		return WriteRows(slices.Concat(rows...), options.Style), nil
+	}
+	text := strings.Join(texts, "")
+	return Output{Text: text, Differs: text != ""}, nil
 }
 
-func (c Change) diff(options Options) (string, error) {
-	if tree.Equal(c.Before, c.After) && (c.AfterText == "" || c.AfterText == c.Document.Text) {
-		return "", nil
-	}
-	if !options.ShowSecrets && c.needsWhole() {
+// show returns the unified diff or the rows, whichever the style needs.
+func (c Change) show(options Options) (string, []Row, error) {
+	if c.needsWhole(options) {
 		var err error
 		if c, err = c.whole(); err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
-	oldID, newID := identities(c.Before, c.After, options)
-	compare := comparison{mask: !options.ShowSecrets, stores: storesOf(c.Before, c.After)}
-	before, after := c.versions()
-	if err := compare.versions(location{}, before, after); err != nil {
-		return "", problem.About(err, problem.Resource(oldID), max(tree.SecretValues, c.After.SecrecyWithin())).In(c.File)
+	d := newDifference(c, options)
+	if options.Style != Unified {
+		return "", d.rows(), nil
 	}
-	out := printer{color: options.Color}
-	for _, f := range compare.files {
-		f.before.name = header(c.File, oldID, f.path)
-		f.after.name = header(cmp.Or(c.AfterFile, c.File), newID, f.path)
-		out.file(f)
-	}
-	return out.String(), nil
+	text, err := d.unified()
+	return text, nil, err
 }
 
-// needsWhole reports whether the entries that a partial document lacks may have to be masked.
-func (c Change) needsWhole() bool {
+// needsWhole reports whether the entries that a partial document lacks matter. They do if
+// an ignored selector may test them, or if they stand around a change and have to be masked.
+func (c Change) needsWhole(options Options) bool {
 	if c.Document == nil || !c.Document.IsPartial() {
 		return false
 	}
-	return kube.SecrecyOf(c.After) > tree.Public || location{}.isSecret(c.After) || mayHideSecret(c.Document.Text)
+	mayMask := !options.ShowSecrets && options.Style == Unified
+	return slices.ContainsFunc(options.Ignore, startsAnywhere) ||
+		mayMask && (view.Of(c.After).Secrecy() > tree.Public || view.MayHideSecret(c.Document.Text))
+}
+
+func startsAnywhere(s selector.Selector) bool {
+	_, hasKey := s.FirstKey()
+	return !hasKey
 }
 
 // whole returns the change with the top-level entries that its partial document lacks.
@@ -128,19 +157,31 @@ func (c Change) whole() (Change, error) {
 	return c, nil
 }
 
-func (c Change) versions() (before, after *version) {
-	before = &version{root: c.Before, format: embedded.YAML}
-	after = &version{root: c.After, format: embedded.YAML}
-	if doc := c.Document; doc != nil {
-		before.text = doc.Text
-		before.rewrite = doc.Rewrite
-		after.text = c.AfterText
-		after.rewrite = func(root *tree.Node) (string, error) { return doc.Rewrite(doc.With([]*tree.Node{root})) }
+// identities returns how to name the versions of a resource. If one is absent, it has the other's name.
+func identities(before, after *tree.Node, options Options) (oldID, newID kube.ID) {
+	if before == nil {
+		before = after
+	} else if after == nil {
+		after = before
 	}
-	if c.After == nil {
-		return before, nil
+	oldID, _ = kube.Identify(before)
+	newID, _ = kube.Identify(after)
+	if options.ShowSecrets {
+		return oldID, newID
 	}
-	return before, after
+	oldShown, newShown := kube.Shown(oldID, before), kube.Shown(newID, after)
+	// A part that has not changed would give the masked one away.
+	for _, part := range []func(*kube.ID) *string{
+		func(id *kube.ID) *string { return &id.APIVersion },
+		func(id *kube.ID) *string { return &id.Kind },
+		func(id *kube.ID) *string { return &id.Namespace },
+		func(id *kube.ID) *string { return &id.Name },
+	} {
+		if *part(&oldID) == *part(&newID) && *part(&newShown) == problem.Mask {
+			*part(&oldShown) = problem.Mask
+		}
+	}
+	return oldShown, newShown
 }
 
 func header(file string, id kube.ID, path string) string {

@@ -183,21 +183,6 @@ func TestChangedPart(t *testing.T) {
 	})
 }
 
-func TestMayHideSecret(t *testing.T) {
-	manifest := "kind: Secret\ndata: {a: Yg==}\n"
-	for text, want := range map[string]bool{
-		manifest: true, `{"kind":"Secret"}`: true, `"{\"kind\":\"Secret\"}"`: true, "kind: !!str Secret": true,
-		"kind: >-\n  Secret\n": true, "kind: # its kind is\n  Secret\n": true, "kind: SecretList": true, `kind: "S\u0065cret"`: true,
-		"a: " + encode(manifest): true, "a: " + encode("# ééééééééééééééé\n"+manifest): true, "a: H4sIAAAAAAAAA8vOzEuxUghOTS5KLeEC": true,
-		"reads the Secret\n": false, "kind: SealedSecret": false, "description: Secret to read": false, `a: "\u003c"`: false,
-		"preferredDuringSchedulingIgnoredDuringExecution: []": false, "path: /var/run/secrets/k8s/serviceaccount": false,
-	} {
-		if got := mayHideSecret(text); got != want {
-			t.Errorf("%q: got %v", text, got)
-		}
-	}
-}
-
 // A cluster's object may hold a Secret's value anywhere, so its whole root is marked.
 func TestMarkedRoot(t *testing.T) {
 	before, after := parse(t, value("a")), parse(t, value("b"))

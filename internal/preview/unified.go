@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/sequence"
 )
 
 // file is one pair of texts in the diff.
 type file struct {
-	// path is the selector of the string, or empty for the resource.
-	path          string
+	// path leads to the string, and is empty for the resource.
+	path          selector.Path
 	before, after side
 	// note is printed in place of the texts.
 	note string

@@ -22,12 +22,12 @@ func (r *resource) store(key string) (selector.Store, bool) {
 	return r.layout.Stores[i], true
 }
 
-// merges reports whether the stores are shown as one. A store that is no mapping stays as it is.
+// merges reports whether the stores are shown as one. A store that is no mapping, or stands twice, stays as it is.
 func (r *resource) merges() bool {
 	hasMapping := false
 	for _, store := range r.layout.Stores {
 		kind := r.root.Get(store.Field).Kind()
-		if kind != tree.Mapping && kind != tree.Null {
+		if _, isRepeated := r.root.Find(store.Field); isRepeated || kind != tree.Mapping && kind != tree.Null {
 			return false
 		}
 		hasMapping = hasMapping || kind == tree.Mapping

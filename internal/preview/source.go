@@ -5,10 +5,11 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
-// version is a document before or after the change. A nil one is absent.
-type version struct {
+// source is how one version of a document is written. A nil one is absent.
+type source struct {
 	// text is the source of root, if that is known.
 	text   string
 	root   *tree.Node
@@ -17,34 +18,26 @@ type version struct {
 	several bool
 	// rewrite is nil if there is no source to keep.
 	rewrite func(*tree.Node) (string, error)
-	// assigned caches assignedWords(text).
-	assigned map[string]bool
 }
 
-func (c content) version(node *tree.Node) *version {
+// sourceOf returns the source of the document in a string. An empty string has no root.
+func sourceOf(n *view.Node, c view.Content) *source {
 	switch {
-	case node == nil:
+	case n == nil:
 		return nil
-	case c.doc == nil:
-		return &version{}
+	case c.Document == nil:
+		return &source{}
 	}
-	v := &version{text: c.text, format: c.doc.Format(), several: c.doc.Documents() > 1, rewrite: c.doc.Rewrite}
-	if c.doc.Documents() > 0 {
-		v.root = c.doc.Root()
+	s := &source{text: c.Text, format: c.Document.Format(), several: c.Document.Documents() > 1, rewrite: c.Document.Rewrite}
+	if c.Document.Documents() > 0 {
+		s.root = c.Document.Root()
 	}
-	return v
-}
-
-func (v *version) data() *tree.Node {
-	if v == nil {
-		return nil
-	}
-	return v.root
+	return s
 }
 
 // shown is a version with the root to show in place of its own.
 type shown struct {
-	*version
+	*source
 	shownRoot *tree.Node
 }
 
@@ -71,7 +64,7 @@ func showBoth(before, after shown, afresh bool) (oldSide, newSide side, err erro
 
 // isBareResource reports whether the version is a mapping in YAML that has no source.
 func (s shown) isBareResource() bool {
-	return s.version != nil && s.rewrite == nil && s.shownRoot.Kind() == tree.Mapping && s.shownRoot.Tag() == ""
+	return s.source != nil && s.root != nil && s.rewrite == nil && s.shownRoot.Kind() == tree.Mapping && s.shownRoot.Tag() == ""
 }
 
 // showResources writes two mappings as YAML, and the entries at their end that
@@ -95,7 +88,7 @@ func showResources(before, after *tree.Node) (oldSide, newSide side, err error) 
 }
 
 func (s shown) side(write func(shown) (string, error)) (side, error) {
-	if s.version == nil {
+	if s.source == nil {
 		return side{absent: true}, nil
 	}
 	text, err := write(s)
@@ -104,9 +97,9 @@ func (s shown) side(write func(shown) (string, error)) (side, error) {
 
 func (s shown) inOwnSpelling() (string, error) {
 	switch {
-	case s.text != "" && s.shownRoot == s.root:
+	case s.text != "" && (s.shownRoot == s.root || s.root == nil):
 		return s.text, nil
-	case s.rewrite == nil:
+	case s.rewrite == nil || s.root == nil:
 		return s.inOwnFormat()
 	}
 	return s.rewrite(s.shownRoot)

@@ -1,0 +1,173 @@
+package preview
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
+)
+
+// Row is one change at one place, or one finding about a config. All of it may be shown as it is.
+type Row struct {
+	// Resource is zero for a finding that is about no resource.
+	Resource kube.ID
+	File     string
+	Path     selector.Path
+	// Change is one of the constants below. A finding has none.
+	Change string
+	// Old and New are nil where the value is absent. They come from [Options.Value].
+	Old, New *tree.Node
+
+	// Entry is the place of an entry in its config, and EntryName its name.
+	Entry, EntryName string
+	// Finding is a word for what an upgrade means for that entry, and Message says more.
+	Finding, Message string
+	// Patched is what the entry leaves at the place.
+	Patched *tree.Node
+}
+
+// The sorts of change.
+const (
+	Added   = "added"
+	Removed = "removed"
+	Changed = "changed"
+	// Reordered is a list whose items have moved.
+	Reordered = "reordered"
+	// Respelled is a document of which only comments or layout differ.
+	Respelled = "respelled"
+)
+
+// WriteRows prints rows as JSON, or else as a summary.
+func WriteRows(rows []Row, style Style) Output {
+	write := summary
+	if style == JSON {
+		write = asJSON
+	}
+	return Output{Text: write(rows), Differs: len(rows) > 0}
+}
+
+// summary counts the rows of each resource by their sort.
+func summary(rows []Row) string {
+	var subjects []string
+	sorts := map[string][]string{}
+	counts := map[[2]string]int{}
+	for _, row := range rows {
+		subject := row.Resource.String()
+		if row.Resource == (kube.ID{}) {
+			subject = row.Entry
+		}
+		sort := row.Change + row.Finding
+		if sorts[subject] == nil {
+			subjects = append(subjects, subject)
+		}
+		if !slices.Contains(sorts[subject], sort) {
+			sorts[subject] = append(sorts[subject], sort)
+		}
+		// A resource that comes or goes as a whole has no count.
+		if len(row.Path) > 0 || row.Finding != "" {
+			counts[[2]string{subject, sort}]++
+		}
+	}
+	var out strings.Builder
+	for _, subject := range subjects {
+		var parts []string
+		for _, sort := range sorts[subject] {
+			parts = append(parts, strings.TrimPrefix(fmt.Sprintf("%d %s", counts[[2]string{subject, sort}], sort), "0 "))
+		}
+		out.WriteString(problem.Printable(subject+": "+strings.Join(parts, ", ")) + "\n")
+	}
+	return out.String()
+}
+
+type jsonRow struct {
+	File       string          `json:"file,omitempty"`
+	APIVersion string          `json:"apiVersion,omitempty"`
+	Kind       string          `json:"kind"`
+	Namespace  string          `json:"namespace,omitempty"`
+	Name       string          `json:"name"`
+	Selector   string          `json:"selector"`
+	Change     string          `json:"change,omitempty"`
+	Old        json.RawMessage `json:"old,omitempty"`
+	New        json.RawMessage `json:"new,omitempty"`
+	Entry      string          `json:"entry,omitempty"`
+	EntryName  string          `json:"entryName,omitempty"`
+	Finding    string          `json:"finding,omitempty"`
+	Message    string          `json:"message,omitempty"`
+	Patched    json.RawMessage `json:"patched,omitempty"`
+}
+
+func asJSON(rows []Row) string {
+	all := make([]jsonRow, len(rows))
+	for i, r := range rows {
+		all[i] = jsonRow{
+			File: r.File, APIVersion: r.Resource.APIVersion, Kind: r.Resource.Kind, Namespace: r.Resource.Namespace, Name: r.Resource.Name,
+			Selector: r.Path.String(), Change: r.Change, Old: AppendJSON(nil, r.Old), New: AppendJSON(nil, r.New),
+			Entry: r.Entry, EntryName: r.EntryName, Finding: r.Finding, Message: r.Message, Patched: AppendJSON(nil, r.Patched),
+		}
+	}
+	return IndentedJSON(all)
+}
+
+// IndentedJSON prints a value of strings, numbers and valid JSON, for scripts and for people.
+func IndentedJSON[T any](value T) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Such a value always encodes.
+	return out.String()
+}
+
+// AppendJSON appends a value as JSON on one line, and nothing for nil. Unlike the writer of
+// documents it takes any value: one that JSON lacks, such as .inf or a placeholder, is a string.
+func AppendJSON(out []byte, value *tree.Node) []byte {
+	switch kind := value.Kind(); {
+	case value == nil:
+		return out
+	case kind == tree.Null:
+		return append(out, "null"...)
+	case kind == tree.String:
+		return appendString(out, value.Text())
+	case kind.IsScalar():
+		return appendWord(out, value)
+	}
+	brackets := "[]"
+	if value.Kind() == tree.Mapping {
+		brackets = "{}"
+	}
+	out = append(out, brackets[0])
+	for i, child := range value.All() {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if value.Kind() == tree.Mapping {
+			out = append(appendString(out, child.Key), ':')
+		}
+		out = AppendJSON(out, child.Value)
+	}
+	return append(out, brackets[1])
+}
+
+func appendString(out []byte, text string) []byte {
+	return append(out, strings.TrimSuffix(IndentedJSON(text), "\n")...)
+}
+
+// appendWord appends a number or a boolean. The JSON writer knows other formats' spellings, such as 0x1F and True.
+func appendWord(out []byte, value *tree.Node) []byte {
+	word := []byte(value.Text())
+	if !json.Valid(word) {
+		list, _ := embedded.Render(tree.NewList(value), embedded.JSON) // After an error it is empty, and so not valid.
+		word = bytes.Trim([]byte(list), "[] \n")
+	}
+	if !json.Valid(word) {
+		return appendString(out, value.Text())
+	}
+	return append(out, word...)
+}
