@@ -46,6 +46,15 @@ func (n *Node) WithSecrecy(secrecy Secrecy) *Node {
 // list if it stands several times, and else its one value.
 func (n *Node) Repeatable() bool { return n != nil && n.repeatable }
 
+// AsRepeatable returns a node like this one that is marked as [Node.Repeatable].
+// It is for a reader, which learns only later that a name stands once, so the
+// result is a node of its own and no edit of this one.
+func (n *Node) AsRepeatable() *Node {
+	marked := *n
+	marked.repeatable = true
+	return &marked
+}
+
 // AsList returns the node as an index, a filter or a patch's list sees it: a
 // repeatable name that stands once counts as a list of one, and a string that
 // spells a list counts as that list. Any other node is returned as it is.

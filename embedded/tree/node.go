@@ -78,6 +78,9 @@ type Child struct {
 	Value *Node
 	// BareKey means that the key was written without quotes.
 	BareKey bool
+	// LooseKey means that the key is only the first word of its line, without the
+	// separator that its format mostly has. Such a line may be a piece of a value.
+	LooseKey bool
 
 	replaced *Node
 }
