@@ -49,27 +49,29 @@ spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxRe
 func TestTakingAFieldFromServerSideApply(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "takeover")
-	const pod, web = "spec.template.spec", "spec.template.spec.containers.0"
+	const pod, web = "spec.template.spec", "spec.template.spec.containers.[name=web]"
+	const inWeb = "into: '" + web + "', "
 	const deployment, autoscaler = "Deployment", "HorizontalPodAutoscaler"
 	manifests := map[string]string{deployment: appliedDeployment, autoscaler: appliedAutoscaler}
 	for _, c := range []struct{ kind, edit, taken string }{
-		{deployment, "set: {" + web + ".image: 'web:2', " + web + ".env.0.value: 2}", web + ".image, " + web + ".env.0.value"},
+		{deployment, inWeb + "set: {image: 'web:2', env.0.value: 2}", web + ".image, " + web + ".env.[name=FULL].value"},
 		// Atomic mappings and lists.
 		{deployment, "set: {" + pod + ".nodeSelector.zone: a}", pod + ".nodeSelector"},
-		{deployment, "set: {" + web + ".args: [--a]}", web + ".args"},
+		{deployment, inWeb + "set: {args: [--a]}", web + ".args"},
 		// Empty values, which the server omits.
-		{deployment, "set: {" + web + ".env.1.value: x}", web + ".env.1.value"},
+		{deployment, inWeb + "set: {env.1.value: x}", web + ".env.[name=EMPTY].value"},
 		{deployment, "set: {" + pod + ".hostNetwork: true}", pod + ".hostNetwork"},
 		{deployment, "set: {" + pod + ".tolerations: [{operator: Exists}]}", pod + ".tolerations"},
-		{deployment, "set: {" + web + ".env.0.value: '', spec.minReadySeconds: 0}", ""},
+		{deployment, inWeb + "set: {env.0.value: ''}", ""},
+		{deployment, "set: {spec.minReadySeconds: 0}", ""},
 		{deployment, "patch: {metadata: {annotations: {new: x}, finalizers: [example.com/keep]}}", ""},
 		// Defaults.
 		{deployment, "patch: {spec: {replicas: null}}", "spec.replicas"},
 		{deployment, "patch: {spec: {revisionHistoryLimit: null, minReadySeconds: null}}", ""},
-		{deployment, "set: {" + web + ".ports: [{containerPort: 80, name: web}]}", web + ".ports.0.name"},
+		{deployment, inWeb + "set: {ports: [{containerPort: 80, name: web}]}", web + ".ports.[name=http].name"},
 		// Fields that come and go.
 		{deployment, "set: {" + pod + ".securityContext.runAsUser: 1, spec.template.metadata.labels.more: a}", ""},
-		{deployment, "into: " + web + ", patch: {env: [{name: FULL, $patch: delete}, {name: NEW, value: x, $patch: add}]}", ""},
+		{deployment, inWeb + "patch: {env: [{name: FULL, $patch: delete}, {name: NEW, value: x, $patch: add}]}", ""},
 		// Another version.
 		{autoscaler, "set: {spec.metrics.0.resource.target.averageUtilization: 70}", "spec.targetCPUUtilizationPercentage"},
 		{autoscaler, "set: {spec.maxReplicas: 6}", "spec.maxReplicas"},

@@ -9,6 +9,8 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // mergePatch returns the RFC 7396 patch from one mapping to another, with its keys sorted.
@@ -44,26 +46,36 @@ func keepSpelling(before, after *tree.Node) *tree.Node {
 	return after.Edit(values, nil)
 }
 
-// firstFew joins the first few of some fields, and counts the rest.
-func firstFew(fields []string) string {
+// fields names the first few fields that a merge patch of the object writes.
+func (c Change) fields(patch *tree.Node) string { return c.name(leaves(nil, patch)) }
+
+// name spells the first few of some places in the object, and counts the rest.
+func (c Change) name(paths []selector.Path) string {
 	const most = 5
-	if len(fields) > most {
-		return strings.Join(fields[:most], ", ") + " and " + problem.Count(len(fields)-most, "other")
+	before, after := view.Of(c.Before), view.Of(c.After)
+	var names []string
+	for _, path := range paths[:min(len(paths), most)] {
+		root := before
+		if _, rest := before.Find(path); len(rest) > 0 {
+			root = after
+		}
+		names = append(names, root.Name(path).String())
 	}
-	return strings.Join(fields, ", ")
+	if len(paths) > most {
+		return strings.Join(names, ", ") + " and " + problem.Count(len(paths)-most, "other")
+	}
+	return strings.Join(names, ", ")
 }
 
-// fieldsOf names the fields that a merge patch writes, as selectors.
-func fieldsOf(patch *tree.Node) []string {
-	var paths []string
+// leaves returns the paths of the values that a merge patch writes whole.
+func leaves(at selector.Path, patch *tree.Node) []selector.Path {
+	var paths []selector.Path
 	for _, child := range patch.All() {
-		key := problem.Key(child.Key)
-		if child.Value.Kind() != tree.Mapping || child.Value.Len() == 0 {
-			paths = append(paths, key)
-			continue
-		}
-		for _, below := range fieldsOf(child.Value) {
-			paths = append(paths, key+"."+below)
+		path := at.Append(selector.KeyStep(child.Key))
+		if child.Value.Kind() == tree.Mapping && child.Value.Len() > 0 {
+			paths = append(paths, leaves(path, child.Value)...)
+		} else {
+			paths = append(paths, path)
 		}
 	}
 	return paths

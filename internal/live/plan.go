@@ -7,6 +7,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // Change is what the config does to one object.
@@ -25,7 +26,8 @@ func (c Change) id() kube.ID { return kube.Shown(c.object.ID(), c.Before) }
 
 // secrecy returns how much a message about the change must hide.
 func (c Change) secrecy() tree.Secrecy {
-	return max(c.After.SecrecyWithin(), problem.SecretIf(kube.CarriesSecret(c.Before) || kube.CarriesSecret(c.After)))
+	carriesSecret := view.CarriesSecret(c.Before) || view.CarriesSecret(c.After)
+	return max(c.After.SecrecyWithin(), problem.SecretIf(carriesSecret))
 }
 
 func (c Change) about(err error) *problem.Error {

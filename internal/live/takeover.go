@@ -40,12 +40,8 @@ func (c Change) takeovers(stored cluster.Object) problem.List {
 	}
 	var warnings problem.List
 	for _, taken := range takeovers {
-		var paths []string
-		for _, field := range taken.Fields {
-			paths = append(paths, field.String())
-		}
 		warning := problem.New("the patch takes %s from the field manager %s, which applies server-side",
-			firstFew(paths), problem.Fixed(strconv.Quote(taken.Manager)))
+			c.name(taken.Fields), problem.Fixed(strconv.Quote(taken.Manager)))
 		if taken.Manager == "helm" {
 			warning = warning.Hint("the release's next upgrade will fail with a conflict").
 				Hint("to avoid that, run inlay install helm, and give helm upgrade: --post-renderer inlay --post-renderer-args --config=CONFIG").

@@ -59,7 +59,7 @@ func (f *finder) send(ctx context.Context, client *cluster.Client, change Change
 	}
 	r := receipt{Outcome: Outcome{ID: change.id()}, stored: stored}
 	if !tree.Equal(visible(stored.Node), change.Before) {
-		r.Fields = problem.Plain(firstFew(fieldsOf(patch))).Words(change.secrecy())
+		r.Fields = problem.Plain(change.fields(patch)).Words(change.secrecy())
 	}
 	r.warnings = change.takeovers(stored)
 	for _, warning := range warnings {
@@ -80,7 +80,7 @@ func (f *finder) noteWhatIsLeft(r *receipt) {
 	if patch, err := mergePatch(left.Before, left.After); err == nil {
 		r.left = left.After
 		r.warnings = append(r.warnings, left.about(
-			problem.New("the API server stores %s otherwise than the patch has it, so the difference stays", firstFew(fieldsOf(patch))).
+			problem.New("the API server stores %s otherwise than the patch has it, so the difference stays", left.fields(patch)).
 				Hint("write the value as kubectl get shows it, defaults included")))
 	}
 }
