@@ -41,6 +41,7 @@ func (k Kind) IsScalar() bool { return k < List }
 type Node struct {
 	kind       Kind
 	bare       bool
+	edited     bool
 	repeatable bool
 	// secrecy is the node's own mark, and secrecyBelow the highest among its descendants.
 	secrecy, secrecyBelow Secrecy
@@ -92,6 +93,9 @@ type Spec struct {
 	Text string
 	// Bare means that a string was written without quotes.
 	Bare bool
+	// Edited means that a string was made by changing a part of the one that it
+	// replaces, so what was a reference there still is one.
+	Edited bool
 	// Tag is a YAML tag that says more than the kind does.
 	Tag string
 	// Repeatable marks the value of a name that may stand several times; see [Node.Repeatable].
@@ -110,7 +114,7 @@ type Spec struct {
 
 // New returns the node that spec describes.
 func New(spec Spec) *Node {
-	n := &Node{kind: spec.Kind, bare: spec.Bare, repeatable: spec.Repeatable, line: int32(spec.Line), text: spec.Text}
+	n := &Node{kind: spec.Kind, bare: spec.Bare, edited: spec.Edited, repeatable: spec.Repeatable, line: int32(spec.Line), text: spec.Text}
 	if spec.Tag != "" || spec.TextKey != "" || spec.Items != nil || spec.IgnoresCase {
 		n.rare = &rare{tag: spec.Tag, textKey: spec.TextKey, items: spec.Items, anyCase: spec.IgnoresCase}
 	}
@@ -233,6 +237,9 @@ func (n *Node) Text() string {
 
 // Bare reports whether a string was written without quotes.
 func (n *Node) Bare() bool { return n != nil && n.bare }
+
+// IsEdited reports whether a string was made by changing a part of another; see [Spec.Edited].
+func (n *Node) IsEdited() bool { return n != nil && n.edited }
 
 // Tag returns a YAML tag that says more than the kind does, such as "!secret".
 func (n *Node) Tag() string {
