@@ -38,7 +38,7 @@ func DecodeURL(raw string) (Encoded, error) {
 	}
 	u := &dataURL{head: head, body: strings.TrimRight(raw[len(head):], "\r\n")}
 	u.tail = raw[len(head)+len(u.body):]
-	u.isBase64 = strings.HasSuffix(strings.ToLower(head), "base64,")
+	u.isBase64 = strings.HasSuffix(strings.ReplaceAll(strings.ToLower(head), " ", ""), ";base64,")
 	unescaped, err := url.PathUnescape(u.body)
 	if err != nil {
 		return Encoded{}, problem.New("the data URL has a %% without two hexadecimal digits after it").WithClass(problem.Syntax)

@@ -3,11 +3,13 @@ package embedded
 import (
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/flat"
 	"github.com/inlay-krm/inlay/embedded/internal/json"
 	"github.com/inlay-krm/inlay/embedded/internal/looks"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/internal/yaml"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -39,7 +41,14 @@ func detect(text string, options Options) (splice.Source, Format, error) {
 	if jsonErr != nil && problem.From(jsonErr).Class == problem.Limit {
 		return nil, "", jsonErr
 	}
+	if options.Format == "" && flat.IsUnit(options.Name, text) {
+		unit, err := readINI(text, options)
+		return unit, INI, err
+	}
 	stream, err := yaml.Read(text, yamlOptions(options))
+	if err == nil && options.Format == "" && hasOpenQuote(stream.Root()) {
+		return nil, "", noDocument(options.Name, text, nil)
+	}
 	if err != nil && jsonErr != nil && strings.HasPrefix(strings.TrimLeft(text, splice.BOM+"{[ \t\r\n"), `"`) {
 		err = jsonErr // It starts like JSON, so that is what it was meant to be.
 	}
@@ -49,15 +58,34 @@ func detect(text string, options Options) (splice.Source, Format, error) {
 	case err != nil && (options.Format == YAML || problem.From(err).Class == problem.Limit):
 		return nil, "", err
 	}
-	unknown := problem.New("the string is not a YAML or JSON document, and its key names no format").WithClass(problem.NoDocument)
-	if format := Guess(options.Name, text); format != "" {
-		return nil, "", unknown.Hint("it looks like %[1]s, for which give format: %[1]s", format)
-	}
-	if err != nil {
-		unknown = unknown.Hint("it is %s", problem.From(err).Cause)
-	}
-	return nil, "", unknown.Hint("give format: %s, or use type: diff", undetected())
+	return nil, "", noDocument(options.Name, text, err)
 }
+
+// noDocument words a text whose format is not detected. The error of the YAML parser may be nil.
+func noDocument(name, text string, notYAML error) error {
+	unknown := problem.New("the string is not a YAML or JSON document, and its key names no format").WithClass(problem.NoDocument)
+	if format := Guess(name, text); format != "" {
+		return unknown.Hint("it looks like %[1]s, for which give format: %[1]s", format)
+	}
+	if notYAML != nil {
+		unknown = unknown.Hint("it is %s", problem.From(notYAML).Cause)
+	}
+	return unknown.Hint("give format: %s, or use type: diff", undetected())
+}
+
+// hasOpenQuote reports whether a key opens a quote that it does not close. Its
+// colon is then inside a string of some other syntax, as in add_header "A: 1";
+// An apostrophe within a word opens nothing.
+func hasOpenQuote(node *tree.Node) bool {
+	for _, child := range node.All() {
+		if child.BareKey && strings.ContainsAny(child.Key, `"'`) && openQuote().MatchString(child.Key) || hasOpenQuote(child.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+var openQuote = lazy.Regexp(`^(?:[^"']|"[^"]*"|\B'[^']*'|\b')*(?:"[^"]*|\B'[^']*)$`)
 
 // undetected lists the formats that detect does not try, as in "toml, ini or text".
 func undetected() string {

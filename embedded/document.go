@@ -21,7 +21,8 @@ import (
 // Options say how to read a text.
 type Options struct {
 	// Format is the text's format. JSON stays JSON even if this says YAML. If it
-	// is empty, the text must be a list or a mapping in YAML or JSON, or be empty.
+	// is empty, the text must be a list or a mapping in YAML or JSON, a systemd
+	// unit, or be empty.
 	Format Format
 	// Name is the file's name, if it has one. It tells the kinds of INI and HCL apart.
 	Name string
@@ -129,7 +130,14 @@ func (d *Document) Rewrite(want *tree.Node) (string, error) {
 	readAgain := func(text string) (splice.Source, error) {
 		return s.read(text, Options{Name: d.options.Name, Manifest: d.options.Manifest || d.options.Patch})
 	}
-	return splice.Rewrite(d.text, d.source, readAgain, want)
+	text, err := splice.Rewrite(d.text, d.source, readAgain, want)
+	if err != nil {
+		return "", err
+	}
+	if CheckText(text) != nil {
+		return "", problem.New("the result would not read as UTF-8 text").Hint("binary data needs base64")
+	}
+	return text, nil
 }
 
 // Render writes a tree as a new document. It is an error if the format cannot

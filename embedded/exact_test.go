@@ -138,7 +138,7 @@ var jsonCases = []exactCase{
 	{"commas first", "{ \"a\": 1\n, \"b\": 2\n}", "b: null", "{ \"a\": 1\n}"},
 	{"the only child", "{\n  \"a\": [\n    1\n  ]\n}", "a: []", "{\n  \"a\": []\n}"},
 	{"placeholders", `{"a": __MTU__, "b": ${PORT}, "c": {{ .x }}, "d": 1}`, "{a: 1500, d: 2}", `{"a": 1500, "b": ${PORT}, "c": {{ .x }}, "d": 2}`},
-	{"a moved placeholder", `{"a": $X, "b": 1}`, "[{op: move, from: /a, path: /c}]", `{"b": 1, "c": $X}`},
+	{"a moved placeholder", `{"a": $X, "b": 1}`, "[{op: move, from: /a, path: /c}]", `{"c": $X, "b": 1}`},
 	{"a moved object", "{\n  \"a\": {\n    \"x\":  1.0\n  },\n  \"b\": {\n    \"y\": 1\n  }\n}", "[{op: move, from: /a, path: /b/a}]",
 		"{\n  \"b\": {\n    \"y\": 1,\n    \"a\": {\n      \"x\":  1.0\n    }\n  }\n}"},
 	{"a byte order mark", "\uFEFF{\"a\": 1}", "a: 2", "\uFEFF{\"a\": 2}"},
@@ -223,7 +223,7 @@ func TestFaults(t *testing.T) {
 		},
 		"": {
 			{"prose", "s3 is text\n", "", "the string is not a YAML or JSON document, and its key names no format\n" +
-				"  give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff"},
+				"  give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl, commas or text, or use type: diff"},
 		},
 	} {
 		for _, c := range cases {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/commas"
 	"github.com/inlay-krm/inlay/embedded/internal/directive"
 	"github.com/inlay-krm/inlay/embedded/internal/flat"
 	"github.com/inlay-krm/inlay/embedded/internal/hcl"
@@ -47,7 +48,7 @@ var syntaxes = []syntax{
 	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML, traits: Traits{AnyData: true, Stream: true, TypedWords: true}},
 	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true}},
 	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read), traits: Traits{TypedNumbers: true}},
-	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI, traits: Traits{OnlyText: true}},
+	{format: INI, extensions: append([]string{".ini", ".cnf"}, flat.UnitExtensions...), read: readINI, traits: Traits{OnlyText: true}},
 	{
 		format: Properties, extensions: []string{".properties"}, read: inDialect(flat.Read, flat.Dialect(flat.Properties{})),
 		traits: Traits{OnlyText: true, WordKeys: true, AnyLines: true},
@@ -63,7 +64,8 @@ var syntaxes = []syntax{
 	directives("postgresql", directive.PostgreSQL, Traits{}, "postgresql.conf"),
 	{format: "xml", extensions: []string{".xml"}, read: plain(xml.Read), traits: Traits{OnlyText: true}},
 	{format: "hcl", extensions: []string{".hcl", ".alloy"}, read: readHCL, traits: Traits{Expressions: true}},
-	{format: Text, read: readText, traits: Traits{OnlyText: true, Pieces: true}},
+	{format: "commas", read: plain(commas.Read), traits: Traits{OnlyText: true, Pieces: true}},
+	{format: Text, read: plain(lines.Read), traits: Traits{OnlyText: true, Pieces: true}},
 }
 
 // directives returns the row of a dialect, with the traits that all dialects share.
@@ -94,14 +96,12 @@ func readJSON(text string, options Options) (splice.Source, error) {
 }
 
 func readINI(text string, options Options) (splice.Source, error) {
-	return flat.Read(text, flat.INIFor(options.Name))
+	return flat.Read(text, flat.INIFor(options.Name, text))
 }
 
 func readHCL(text string, options Options) (splice.Source, error) {
 	return hcl.Read(text, options.Name)
 }
-
-func readText(text string, _ Options) (splice.Source, error) { return lines.Read(text), nil }
 
 // syntaxOf returns the row of a format, which is empty if there is no such format.
 func syntaxOf(format Format) syntax {

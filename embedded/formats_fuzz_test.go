@@ -96,7 +96,10 @@ func keepsTheLaws(t *testing.T, kind fileKind, text string, seed uint64) {
 // refusals are the whole causes with which a writer turns down an edit on purpose,
 // because the file's real reader would misread it. A result that does not read back is never one.
 var refusals = regexp.MustCompile(`^(` +
-	`MySQL refuses an option above the first section|` +
+	`(MySQL|systemd) refuses an option above the first section|` +
+	`a value in a systemd unit cannot .*|` +
+	`the value needs quotes in INI, and Python's configparser would keep them as text|` +
+	`the result would not read as UTF-8 text|` +
 	`the line would have \d+ bytes, and MySQL splits one of more than 4094 in two|` +
 	`no line here is in INI's syntax, from line \d+ on|` +
 	`without this key a comment would follow the [#!]--- at line \d+, and Spring would join the two documents)$`)
@@ -125,7 +128,7 @@ func undoesEdits(t *testing.T, kind fileKind, text string, doc *embedded.Documen
 		if ok && result == text {
 			t.Fatalf("%s: an edit left %q as it was", kind.name, text)
 		}
-		return result, ok && embedded.CheckText(result) == nil // NULs that come to stand first look like UTF-16.
+		return result, ok
 	}
 	first := generator.word()
 	second := generator.word()

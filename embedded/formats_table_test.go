@@ -29,6 +29,8 @@ var (
 	mysqlFile      = fileKind{embedded.INI, "my.cnf"}
 	grafanaFile    = fileKind{embedded.INI, "grafana.ini"}
 	pythonFile     = fileKind{embedded.INI, "airflow.cfg"}
+	unitFile       = fileKind{embedded.INI, "a.service"}
+	commasFile     = fileKind{"commas", "commas"}
 	propertiesFile = fileKind{embedded.Properties, "properties"}
 	envFile        = fileKind{embedded.Env, "env"}
 	textFile       = fileKind{embedded.Text, "text"}
@@ -98,11 +100,12 @@ func withoutKey(n *tree.Node, key string) *tree.Node {
 
 var formatEdits = map[fileKind][]formatCase{
 	tomlFile: tomlEdits, iniFile: iniEdits, mysqlFile: mysqlEdits, grafanaFile: grafanaEdits, pythonFile: pythonEdits,
-	propertiesFile: propertiesEdits, envFile: envEdits, textFile: textEdits,
+	propertiesFile: propertiesEdits, envFile: envEdits, textFile: textEdits, unitFile: unitEdits, commasFile: commasEdits,
 }
 
 var formatFaults = map[fileKind][]formatCase{
 	tomlFile: tomlFaults, iniFile: iniFaults, mysqlFile: mysqlFaults, propertiesFile: propertiesFaults, envFile: envFaults, textFile: textFaults,
+	unitFile: unitFaults, commasFile: commasFaults,
 }
 
 // Each case is also run as Windows saves it, and without its last line break.

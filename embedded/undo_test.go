@@ -72,16 +72,32 @@ func checkUndo(t *testing.T, d treetest.Generator, text string, doc *embedded.Do
 
 func sameBytes(a, b string) bool { return a == b }
 
-// sameButForBrackets is for texts that no tidy author wrote. Between brackets
-// it lets pass uneven space around commas, and what an odd YAML entry gains
-// with a neighbour: braces in [a: 1], quotes in [a:].
+// sameButForBrackets is for texts that no tidy author wrote. They may differ in one
+// stretch between brackets, and there only by the white space next to a comma or
+// a bracket, and by what an odd YAML entry gains with a neighbour: braces in
+// [a: 1], quotes in [a:].
 func sameButForBrackets(undone, text string) bool {
-	if !strings.ContainsAny(text, "[{") {
+	start, tail := 0, 0
+	for start < min(len(undone), len(text)) && undone[start] == text[start] {
+		start++
+	}
+	for tail < min(len(undone), len(text))-start && undone[len(undone)-1-tail] == text[len(text)-1-tail] {
+		tail++
+	}
+	// The stretch reaches to the nearest brackets around the difference.
+	from, length := strings.LastIndexAny(text[:start], "[{"), strings.IndexAny(text[len(text)-tail:], "]}")
+	if from < 0 || length < 0 {
 		return undone == text
 	}
-	without := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", "{", "", "}", "", `"`, "").Replace
-	return without(undone) == without(text)
+	tail -= length + 1
+	tidy := func(text string) string {
+		stretch := spaceAtPunctuation.ReplaceAllString(text[from:len(text)-tail], "$1")
+		return strings.NewReplacer("{", "", "}", "", `"`, "").Replace(stretch)
+	}
+	return tidy(undone) == tidy(text)
 }
+
+var spaceAtPunctuation = regexp.MustCompile(`\s*([,\[\]{}])\s*`)
 
 var indentedComment = regexp.MustCompile(`(?m)^ +#`)
 

@@ -65,7 +65,7 @@ func ReplaceRegex(regex *regexp.Regexp, with string, fill func(string) string) (
 
 // Finds reports whether there is anything to replace in a string.
 func (r Replacement) Finds(text string) bool {
-	text, _ = r.asTyped(text)
+	text = r.asTyped(text).plain
 	if r.regex != nil {
 		return r.regex.MatchString(text)
 	}
@@ -75,21 +75,33 @@ func (r Replacement) Finds(text string) bool {
 // Apply returns a string with every occurrence replaced. One that would grow
 // past the limit is refused before it is built.
 func (r Replacement) Apply(text string) (string, error) {
-	text, restore := r.asTyped(text)
+	typed := r.asTyped(text)
+	text = typed.plain
 	atMost := len(text) + (len(text)+1)*r.literalLen + len(text)*len(r.groups)
 	if limit := max(problem.MaxString, len(text)); atMost > limit && r.resultLen(text) > limit {
 		return "", problem.TooLarge("the string after the replacement")
 	}
-	if r.regex != nil {
-		return restore(r.regex.ReplaceAllString(text, r.with)), nil
+	switch {
+	case typed.lineEnds != nil:
+		return typed.mark + r.keepingLineEnds(typed), nil
+	case r.regex != nil:
+		return typed.mark + r.regex.ReplaceAllString(text, r.with), nil
 	}
-	return restore(strings.ReplaceAll(text, r.text, r.with)), nil
+	return typed.mark + strings.ReplaceAll(text, r.text, r.with), nil
 }
 
-// asTyped returns a text as the replacement's author sees it: without a byte
-// order mark, and with LF if all its lines end in CRLF. Restore undoes that. A
-// replacement that names those characters itself gets the text as it is.
-func (r Replacement) asTyped(text string) (plain string, restore func(string) string) {
+// typedText is a text as the author of a replacement sees it.
+type typedText struct {
+	// plain has no byte order mark, and LF for CRLF.
+	plain string
+	mark  string
+	// lineEnds has the real end of each line, and is nil if those are in plain.
+	lineEnds []string
+}
+
+// asTyped hides the byte order mark and the carriage returns of a text, unless
+// the replacement names those characters itself.
+func (r Replacement) asTyped(text string) typedText {
 	names := func(spellings ...string) bool {
 		own := r.text + r.with
 		if r.regex != nil {
@@ -97,16 +109,65 @@ func (r Replacement) asTyped(text string) (plain string, restore func(string) st
 		}
 		return slices.ContainsFunc(spellings, func(spelling string) bool { return strings.Contains(own, spelling) })
 	}
-	mark := ""
+	typed := typedText{plain: text}
 	if strings.HasPrefix(text, byteOrderMark) && !names(byteOrderMark, "feff") {
-		mark = byteOrderMark
+		typed.mark = byteOrderMark
+		typed.plain = text[len(byteOrderMark):]
 	}
-	plain = text[len(mark):]
-	ends := strings.Count(plain, "\r\n")
-	if ends == 0 || ends != strings.Count(plain, "\n") || names("\r", `\r`, `\x0d`) {
-		return plain, func(result string) string { return mark + result }
+	if !strings.Contains(text, "\r\n") || names("\r", `\r`, `\x0d`) {
+		return typed
 	}
-	return strings.ReplaceAll(plain, "\r\n", "\n"), func(result string) string { return mark + strings.ReplaceAll(result, "\n", "\r\n") }
+	for line := range strings.Lines(typed.plain) {
+		if strings.HasSuffix(line, "\r\n") {
+			typed.lineEnds = append(typed.lineEnds, "\r\n")
+		} else if strings.HasSuffix(line, "\n") {
+			typed.lineEnds = append(typed.lineEnds, "\n")
+		}
+	}
+	typed.plain = strings.ReplaceAll(typed.plain, "\r\n", "\n")
+	return typed
+}
+
+// keepingLineEnds replaces in a text that has CRLF. Each line keeps its own end,
+// and a new line gets that of the last line which its match touches.
+func (r Replacement) keepingLineEnds(typed typedText) string {
+	var out strings.Builder
+	line := 0
+	// write puts text in the place of old, and moves on by the lines of old.
+	write := func(text, old string) {
+		breaks := strings.Count(old, "\n")
+		last := min(line+breaks, len(typed.lineEnds)-1)
+		if strings.HasSuffix(old, "\n") {
+			last = line + breaks - 1
+		}
+		next := line
+		for part := range strings.Lines(text) {
+			content, ends := strings.CutSuffix(part, "\n")
+			out.WriteString(content)
+			if ends {
+				out.WriteString(typed.lineEnds[min(next, last)])
+			}
+			next++
+		}
+		line += breaks
+	}
+	text, done := typed.plain, 0
+	replace := func(start, end int, with string) {
+		write(text[done:start], text[done:start])
+		write(with, text[start:end])
+		done = end
+	}
+	if r.regex != nil {
+		for _, match := range r.regex.FindAllStringSubmatchIndex(text, -1) {
+			replace(match[0], match[1], string(r.regex.ExpandString(nil, r.with, text, match)))
+		}
+	} else {
+		for at := strings.Index(text, r.text); at >= 0; at = strings.Index(text[done:], r.text) {
+			replace(done+at, done+at+len(r.text), r.with)
+		}
+	}
+	write(text[done:], text[done:])
+	return out.String()
 }
 
 // resultLen returns the length of the result. Nothing that it builds is longer than text.

@@ -17,7 +17,7 @@ func IsStrayKey(mapping *tree.Node, child tree.Child) bool {
 	}
 	// In nginx's map $token $user { s3cret bob; } each key is a value of $token.
 	looksUpVariable := strings.IndexAny(mapping.Get("@").Text(), `$"`) == 0
-	return looksUpVariable || !isName(child.Key) || lacksValue(child.Value)
+	return looksUpVariable || child.LooseKey || !isName(child.Key) || lacksValue(child.Value)
 }
 
 // isName reports whether a key is written as the names of settings and files are.

@@ -19,6 +19,8 @@ type TextEdit struct {
 	// Thorough means that a YAML or JSON document is also broken if it comes to
 	// repeat a key, or if a file inside it no longer parses.
 	Thorough bool
+	// Inspect, if not nil, is given both texts once they have parsed, and may refuse the edit.
+	Inspect func(before, after *embedded.Document) error
 }
 
 // Check returns an error if the edit of the string under a key breaks a document that parsed before.
@@ -32,6 +34,11 @@ func (e TextEdit) Check(key, before, after string) error {
 		return nil
 	}
 	edited, err := embedded.Open(after, embedded.Options{Format: doc.Format(), Name: key})
+	if err == nil && e.Inspect != nil {
+		if err := e.Inspect(doc, edited); err != nil {
+			return err
+		}
+	}
 	if err == nil && e.Thorough && doc.Format().Traits().AnyData {
 		return e.checkInside(doc.Root(), edited.Root())
 	}

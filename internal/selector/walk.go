@@ -151,13 +151,12 @@ func (w *walk) entersText(p *Place, i int, last Reading) bool {
 	if s.kind != keyStep || p.node.Kind() != tree.String || w.afterDeep(i) {
 		return false
 	}
-	mapping := p.node.AsMapping()
-	if mapping == p.node {
+	if p.node.TextKey() == "" {
 		return false
 	}
 	text := p.node.Text()
 	mayHoldKeys := last != (Reading{}) || strings.Contains(text, "{") || strings.Contains(text, ": ") || strings.Contains(text, ":\n")
-	return !mayHoldKeys || strings.HasPrefix(s.text, "@") || mapping.Get(s.text) != nil
+	return !mayHoldKeys || strings.HasPrefix(s.text, "@") || p.node.AsMapping().Get(s.text) != nil
 }
 
 func (w *walk) wouldOpen(p *Place, i int, last Reading) bool {
@@ -167,7 +166,7 @@ func (w *walk) wouldOpen(p *Place, i int, last Reading) bool {
 		return false
 	case !end && w.steps[i].isCondition() && len(w.steps[i].filter.field) == 0:
 		return false // It tests the string's own text.
-	case end && p.node.AsMapping() != p.node && p.node.Text() == "" && last.Format == "":
+	case end && p.node.TextKey() != "" && p.node.Text() == "" && last.Format == "":
 		return false // An empty XML element is filled with elements, and not with YAML.
 	case p.node.Kind() != tree.Null:
 		return p.node.Kind() == tree.String
@@ -194,7 +193,7 @@ func (w *walk) open(p *Place, i int, last *Reading) (*Place, error) {
 	if cause.Class != problem.NoDocument && (cause.Class != problem.Syntax || namesFormat) {
 		return nil, err
 	}
-	if i == len(w.steps) && p.node.AsMapping() != p.node {
+	if i == len(w.steps) && p.node.TextKey() != "" {
 		p.node = p.node.AsMapping()
 		return p, nil
 	}
@@ -342,6 +341,13 @@ func (s *step) pick(p *Place) ([]*Place, error) {
 		return s.filter.items(p)
 	case isList || s.kind == filterStep:
 		return nil, nil
+	}
+	if p.node.IgnoresCase() {
+		folded := step{pattern: make([]string, len(s.pattern))}
+		for i, part := range s.pattern {
+			folded.pattern[i] = tree.FoldKey(part)
+		}
+		return slices.DeleteFunc(slices.Clone(p.members()), func(child *Place) bool { return !folded.fits(tree.FoldKey(child.key)) }), nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.members()), func(child *Place) bool { return !s.fits(child.key) }), nil
 }

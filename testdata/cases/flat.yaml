@@ -126,3 +126,57 @@
   text: "ratio = 1\nsteps = [1, 2]\nlimit = 2.0\nsame = 1.50\n"
   entry: "patch: '{ratio: 1.0, steps: [1, 2.0], limit: 2, same: 1.5}'"
   want: "ratio = 1.0\nsteps = [1, 2.0]\nlimit = 2\nsame = 1.50\n"
+- name: a unit is known by its suffix, and its values get no quotes
+  key: agent.timer
+  text: "[Timer]\nOnCalendar=daily\n"
+  entry: |
+    set: {Timer.OnCalendar: '"a" ; b # c', Timer.Unit: ""}
+  want: "[Timer]\nOnCalendar=\"a\" ; b # c\nUnit=\n"
+- name: or by its sections
+  key: override.conf
+  text: "# drop-in\n[Service]\nEnvironment=\"A=1\"\n"
+  entry: |
+    mergeKeys: {Service.Environment: .}
+    patch: |
+      Service: {Environment: ['"A=1"', '"B=2 3"']}
+  want: "# drop-in\n[Service]\nEnvironment=\"A=1\"\nEnvironment=\"B=2 3\"\n"
+- name: also if it gets them only now
+  key: override.conf
+  text: ""
+  entry: |
+    format: ini
+    options: {create: true}
+    set: {Service.ExecStart: /bin/a ; /bin/b}
+  want: "[Service]\nExecStart=/bin/a ; /bin/b\n"
+- name: YAML that holds a unit is YAML
+  key: config
+  text: "unit: |\n  [Service]\n  Nice=1\n"
+  entry: "set: {unit.Service.Nice: 2}"
+  want: "unit: |\n  [Service]\n  Nice=2\n"
+- name: MySQL takes the last spelling of an option
+  key: my.cnf
+  text: "[mysqld]\nmax_connections=1\nmax-connections=2\n"
+  entry: "set: {mysqld.max_connections: 3}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[my.cnf].mysqld.max_connections
+      line 3 sets this again as max-connections, and MySQL takes the last one
+      set that key, or remove it
+- name: configparser would keep quotes
+  key: airflow.cfg
+  text: "[a]\nk = 1\n"
+  entry: |
+    format: ini
+    set: {a.k: "x ; y"}
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[airflow.cfg].a.k
+      the value needs quotes in INI, and Python's configparser would keep them as text
+      write the line with type: diff
+- name: a new item between commas copies the separator
+  key: allow
+  text: "10.0.0.0/8, 192.0.2.0/24"
+  entry: |
+    format: commas
+    mergeKeys: {.: .}
+    patch: "[192.0.2.0/24, 198.51.100.0/24]"
+  want: "10.0.0.0/8, 192.0.2.0/24, 198.51.100.0/24"
+  settles: true

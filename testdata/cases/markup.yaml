@@ -388,3 +388,37 @@
       into: data.[a.hcl].host
       replace: {text: old, with: new}
   changes: [['"a"', '"new"']]
+- name: a prefix that nothing declares
+  key: a.xml
+  text: &prefixes "<a>\n  <b xmlns:xi=\"urn:x\"><xi:c/></b>\n</a>\n"
+  entry: |
+    set: {"a.xi:include": ""}
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[a.xml].a.xi:include
+      nothing declares the prefix xi
+      set @xmlns:xi to its namespace, on this element or one around it
+- name: a prefix that is declared around its use, or with it
+  key: a.xml
+  text: *prefixes
+  entry: |
+    options: {create: true}
+    set: {"a.b.@xi:d": 1, "a.@xml:lang": en, "a.n:e": {"@xmlns:n": "urn:n"}}
+  want: "<a xml:lang=\"en\">\n  <b xmlns:xi=\"urn:x\" xi:d=\"1\"><xi:c/></b>\n  <n:e xmlns:n=\"urn:n\"/>\n</a>\n"
+- name: a prefix that the file already uses without a declaration
+  key: a.xml
+  text: "<log4j:configuration>\n  <a/>\n</log4j:configuration>\n"
+  entry: |
+    set: {"log4j:configuration.log4j:b": x}
+  want: "<log4j:configuration>\n  <a/>\n  <log4j:b>x</log4j:b>\n</log4j:configuration>\n"
+- name: renamed elements and attributes keep their places
+  key: a.xml
+  text: "<a x='1' y='2'>\n  <b>1</b >\n  <c/>\n  <b/>\n</a>\n"
+  entry: |
+    patch: "[{op: move, from: /a/b, path: /a/long}, {op: move, from: /a/@x, path: /a/@z}]"
+  want: "<a z='1' y='2'>\n  <long>1</long >\n  <c/>\n  <long/>\n</a>\n"
+- name: renamed blocks and attributes keep their places
+  key: a.hcl
+  text: "a = { \"k\" = x.y, j = 2 }\nb \"l\" {}\nc = 1\n"
+  entry: |
+    patch: "[{op: move, from: /a/k, path: /a/m}, {op: move, from: /a, path: /y}, {op: move, from: /b, path: /z}]"
+  want: "y = { \"m\" = x.y, j = 2 }\nz \"l\" {}\nc = 1\n"

@@ -160,3 +160,127 @@
   patches: |
     - {target: {name: a}, patch: "{$patch: replace, immutable: true}"}
   changes: [[", labels: {k: v}}", "}\nimmutable: true"]]
+- name: a star after a block that stands once is refused
+  key: nginx.conf
+  text: &servers |
+    server {
+      location / { root /a; }
+      location /b { root /b; }
+    }
+    server {
+      location / { root /c; }
+    }
+  entry: |
+    set: {"server.*.location.*.root": /new}
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[nginx.conf].server.1.location
+      this stands once and could stand several times, so * has two meanings here
+      write [*] for each of this name, however many there are, or 0.* for all that this one holds
+- name: a star in brackets is every block, however many there are
+  key: nginx.conf
+  text: *servers
+  entry: |
+    set: {"server.[*].location.[*].root": /new}
+  want: |
+    server {
+      location / { root /new; }
+      location /b { root /new; }
+    }
+    server {
+      location / { root /new; }
+    }
+- name: a star after a block that was picked is what it holds
+  key: nginx.conf
+  text: "events {\n  use old;\n}\nlocation / {\n  root old;\n}\n"
+  entry: |
+    set: {events.0.*: a, "location.[@=/].[r*]": b}
+  want: "events {\n  use a;\n}\nlocation / {\n  root b;\n}\n"
+- name: a star goes on from a block that into has picked
+  key: a.hcl
+  text: "limits {\n  a = 1\n  b = 2\n}\n"
+  below: limits.[*]
+  entry: |
+    set: {.*: 3}
+  want: "limits {\n  a = 3\n  b = 3\n}\n"
+- name: the root element cannot stand twice, so a star may follow it
+  key: a.xml
+  text: "<c><a><p>1</p></a><b><p>1</p></b></c>\n"
+  entry: |
+    set: {c.*.p: 2}
+  want: "<c><a><p>2</p></a><b><p>2</p></b></c>\n"
+- name: in YAML a star in brackets is every child
+  text: "a: {p: 1}\nb: {p: 1}\n"
+  entry: |
+    set: {"[*].p": 2}
+  want: "a: {p: 2}\nb: {p: 2}\n"
+- name: a filter takes a lone document for a list of one
+  text: &lone "---\nkind: Deployment\nreplicas: 1\n"
+  below: "[kind=Deployment]"
+  entry: "set: {replicas: 2}"
+  want: "---\nkind: Deployment\nreplicas: 2\n"
+- name: a lone document that fails the filter
+  text: *lone
+  below: "[kind=Service]"
+  entry: "set: {replicas: 2}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[app.yaml]
+      no item has kind=Service
+      the items have kind: Deployment
+- name: removing the lone document leaves its file
+  text: *lone
+  below: "[kind=Deployment]"
+  entry: "patch: {$patch: delete}"
+  want: ""
+- name: a pattern of keys escapes its equals sign
+  text: "a=1: x\nb=2: x\n"
+  entry: |
+    set: {'[*\=1]': z}
+  want: "a=1: z\nb=2: x\n"
+- name: a miss in a Secret lists no line of a value as a key
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: s}
+    stringData:
+      a.properties: |
+        user=bob
+        cert=AAAA
+        aHVudGVyMg==
+        correct horse battery
+        hunter2:rest@host
+        a+b=c
+  patches: |
+    - target: {name: s}
+      set:
+        stringData.[a.properties].hunter.x: 1
+  message: |
+    inlay.yaml:4: Secret s: stringData.[a.properties]
+      there is no key hunter
+      the keys with values are: user, cert
+- name: nor the start of a password with a colon
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: s}
+    stringData: {password: "hunter2: rest"}
+  patches: |
+    - target: {name: s}
+      set: {stringData.password.a.b: 1}
+  message: |
+    inlay.yaml:4: Secret s: stringData.password
+      there is no key a
+      set creates only the last key of a selector; options.create makes the others too
+- name: nor does the path show such a line that a wildcard has found
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: s}
+    stringData: {a.properties: "aHVudGVyMg==\n"}
+  patches: |
+    - target: {name: s}
+      set:
+        stringData.[a.properties].*.a: 1
+  message: |
+    inlay.yaml:4: Secret s: stringData.[a.properties].___
+      the string is not a YAML or JSON document, and its key names no format
+      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl, commas or text, or use type: diff

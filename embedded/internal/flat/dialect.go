@@ -12,7 +12,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 )
 
-// Dialect is the syntax of one kind of file: INI, MySQL, Properties or Env.
+// Dialect is the syntax of one kind of file: INI, MySQL, Systemd, Properties or Env.
 type Dialect interface {
 	traits() traits
 	// scan reads from pos, where a line that is no comment has its first character.
@@ -20,6 +20,12 @@ type Dialect interface {
 	spellKey(key string, in habits) (string, error)
 	// spellValue spells a value to stand where like has its own.
 	spellValue(value string, like entry, in habits) (string, error)
+}
+
+// switcher is a Dialect that decides whether a new key with an empty value gets a separator.
+type switcher interface {
+	// standsBare reports whether it gets none. The guess goes by the key above it.
+	standsBare(key string, guess bool) bool
 }
 
 type traits struct {
@@ -31,8 +37,13 @@ type traits struct {
 	separator string
 	// sections means that the file has headers, and that a repeated key is a list.
 	sections bool
-	// needsSection means that the file's reader refuses a key above the first header.
-	needsSection bool
+	// program is the file's reader, if that is known.
+	program string
+	// needsSection names a usual section, if that program takes no key above the first header.
+	needsSection string
+	// sameName returns what two keys share if the program takes them for one
+	// setting, of which the last counts. It may be nil.
+	sameName func(key string) string
 	// springDocuments means that a #--- line starts another document.
 	springDocuments bool
 	// longestLine is how many bytes of a line the file's reader takes, or 0 for all.
@@ -67,6 +78,8 @@ type entry struct {
 	// dangling means that it ends in a backslash, and the file's reader would
 	// continue it on a line put below it.
 	dangling bool
+	// isEdited is set while writing, if the new value is an edit of this one.
+	isEdited bool
 }
 
 // divide sets the parts of an entry from their offsets, and ends it with the value's last line.
@@ -77,6 +90,13 @@ func (e *entry) divide(text string, key, keyEnd, value, valueEnd int) {
 	e.separator = text[keyEnd:value]
 	e.raw = text[value:valueEnd]
 	e.end = splice.NextLine(text, valueEnd)
+}
+
+// isLoose reports whether the entry may be a stray line of some value. A key is
+// set apart by =, or by a colon with a blank after it, unlike user:password.
+func (e *entry) isLoose() bool {
+	_, afterColon, _ := strings.Cut(e.separator, ":")
+	return !strings.Contains(e.separator, "=") && afterColon == ""
 }
 
 func (e *entry) valueStart() int { return e.start + len(e.prefix) + len(e.rawKey) + len(e.separator) }

@@ -1,6 +1,7 @@
 package flat
 
 import (
+	"maps"
 	"regexp"
 	"strings"
 	"unicode"
@@ -21,7 +22,10 @@ func (Env) spellValue(value string, like entry, _ habits) (string, error) {
 	if strings.Contains(value, "\x00") {
 		return "", problem.New("an env value cannot hold a NUL")
 	}
-	references := like.references()
+	references, err := like.referencesFor(value)
+	if err != nil {
+		return "", err
+	}
 	literal := withoutReferences(value, references)
 	if like.quote == "" && standsUnquoted(value, literal, like) {
 		return value, nil
@@ -96,14 +100,50 @@ func escapeEnv(value string, references map[string]bool, escapeBreaks bool) stri
 	return out.String()
 }
 
-// references returns the variables that a reader expands in the entry's value.
-func (e *entry) references() map[string]bool {
-	found := map[string]bool{}
+// referencesFor returns the variables that stay references in a new value for the
+// entry: those that a reader expands in the old one. An edit of the old value may
+// also have renamed some, as from ${OLD_HOST} to ${NEW_HOST}.
+func (e *entry) referencesFor(value string) (map[string]bool, error) {
+	references := map[string]bool{}
 	for pos := 0; pos < len(e.raw) && e.quote != "'"; pos++ {
 		if e.raw[pos] == '\\' {
 			pos++
 		} else if reference := referenceAt(e.raw, pos); reference != "" {
-			found[reference] = true
+			references[reference] = true
+		}
+	}
+	if !e.isEdited {
+		return references, nil
+	}
+	before, after := variablesIn(e.value), variablesIn(value)
+	gone, goneText := 0, 0
+	for variable := range before {
+		switch {
+		case after[variable]:
+			delete(after, variable)
+		case references[variable]:
+			gone++
+		default:
+			goneText++
+		}
+	}
+	switch {
+	case gone == 0 || len(after) == 0:
+	case goneText > 0 || len(after) > gone:
+		return nil, problem.New("the edit changes a reference, and it is unclear which $ in the new value starts one").
+			Hint("end into at the file to change its source, or use type: diff")
+	default:
+		maps.Copy(references, after)
+	}
+	return references, nil
+}
+
+// variablesIn returns all that is written like a reference in a value.
+func variablesIn(value string) map[string]bool {
+	found := map[string]bool{}
+	for pos := range len(value) {
+		if variable := referenceAt(value, pos); variable != "" {
+			found[variable] = true
 		}
 	}
 	return found

@@ -2,7 +2,6 @@ package flat
 
 import (
 	"cmp"
-	"path"
 	"strings"
 	"unicode"
 
@@ -20,13 +19,15 @@ type INI struct {
 	Python bool
 }
 
-// INIFor returns the dialect of the INI file that has this name.
-func INIFor(name string) Dialect {
-	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
-	if path.Ext(name) == ".cnf" {
+// INIFor returns the dialect of an INI file.
+func INIFor(name, text string) Dialect {
+	switch {
+	case extensionOf(name) == ".cnf":
 		return MySQL{}
+	case IsUnit(name, text):
+		return Systemd{}
 	}
-	return INI{Grafana: strings.Contains(name, "grafana"), Python: path.Ext(name) == ".cfg"}
+	return INI{Grafana: strings.Contains(strings.ToLower(name), "grafana"), Python: extensionOf(name) == ".cfg"}
 }
 
 const (
@@ -214,6 +215,10 @@ func (ini INI) spellValue(value string, like entry, in habits) (string, error) {
 	}
 	if like.quote == "" && ini.standsUnquoted(value, like) {
 		return value, nil
+	}
+	if like.quote == "" && ini.Python {
+		return "", problem.New("the value needs quotes in INI, and Python's configparser would keep them as text").
+			Hint("write the line with type: diff")
 	}
 	quotes := []string{like.quote, `"`, "'", tripleQuote, "`"}
 	if (ini.Grafana || in.tripleQuotes) && strings.ContainsAny(value, iniMarks) && like.quote != "`" {

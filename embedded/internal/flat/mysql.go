@@ -23,7 +23,9 @@ const (
 
 func (MySQL) traits() traits {
 	t := INI{}.traits()
-	t.needsSection = true
+	t.program = "MySQL"
+	t.needsSection = "mysqld"
+	t.sameName = mysqlName
 	t.longestLine = mysqlLongestLine
 	return t
 }
@@ -95,10 +97,15 @@ func unescapeMySQL(text string) string {
 
 func (MySQL) spellKey(key string, _ habits) (string, error) { return spellINIKey(key, `="'`) }
 
-// isMySQLSwitch reports whether an option with an empty value is a switch, which
+// mysqlName returns the option that a key sets.
+func mysqlName(key string) string {
+	return strings.TrimPrefix(strings.ReplaceAll(key, "_", "-"), "loose-")
+}
+
+// standsBare reports whether an option with an empty value is a switch, which
 // "name=" would turn off. Where the name does not tell, it returns the guess.
-func isMySQLSwitch(key string, guess bool) bool {
-	name := strings.TrimPrefix(strings.ReplaceAll(key, "_", "-"), "loose-")
+func (MySQL) standsBare(key string, guess bool) bool {
+	name := mysqlName(key)
 	switch word, _, _ := strings.Cut(name, "-"); {
 	case word == "skip" || word == "disable" || word == "enable":
 		return true

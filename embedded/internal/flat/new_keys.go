@@ -17,9 +17,9 @@ func (w *writer) checkNewKeys(s *section, kept []bool, added []tree.Child) error
 		return nil
 	}
 	// A .cnf that has such keys already is not MySQL's, and mostly OpenSSL's.
-	if w.traits.needsSection && s.header.role != header && len(s.keys) == 0 {
-		err := problem.New("MySQL refuses an option above the first section").
-			Hint("name its section too, such as mysqld")
+	if w.traits.needsSection != "" && s.header.role != header && len(s.keys) == 0 {
+		err := problem.New("%s refuses an option above the first section", problem.Fixed(w.traits.program)).
+			Hint("name its section too, such as %s", problem.Fixed(w.traits.needsSection))
 		return problem.UnderKey(err, added[0].Key)
 	}
 	foreign := foreignLines(s, kept)
@@ -32,6 +32,29 @@ func (w *writer) checkNewKeys(s *section, kept []bool, added []tree.Child) error
 			return w.otherSyntax(s, child.Key, foreign[i].entry, "line %d starts with this key, but not in INI's syntax")
 		case allForeign && child.Value.Text() != "":
 			return w.otherSyntax(s, child.Key, &s.keys[0], "no line here is in INI's syntax, from line %d on")
+		}
+	}
+	return nil
+}
+
+// checkOverrides refuses a change to a key if a later line that stays as it is
+// sets the same thing under another spelling, since that line would win.
+func (w *writer) checkOverrides(s *section, pairs []splice.Pair) error {
+	if w.traits.sameName == nil {
+		return nil
+	}
+	lastOf := func(p splice.Pair) *entry { return &s.keys[s.members[p.Old][len(s.members[p.Old])-1]] }
+	isChanged := func(p splice.Pair) bool { return !tree.Equal(s.value.Child(p.Old).Value, p.Child.Value) }
+	untouched := map[string]*entry{}
+	for _, p := range pairs {
+		if name := w.traits.sameName(p.Child.Key); p.Old >= 0 && !isChanged(p) && (untouched[name] == nil || untouched[name].start < lastOf(p).start) {
+			untouched[name] = lastOf(p)
+		}
+	}
+	for _, p := range pairs {
+		if later := untouched[w.traits.sameName(p.Child.Key)]; later != nil && p.Old >= 0 && isChanged(p) && later.start > lastOf(p).start {
+			err := problem.New("line %d sets this again as %s, and %s takes the last one", later.line, later.key, problem.Fixed(w.traits.program))
+			return problem.UnderKey(err.Hint("set that key, or remove it"), p.Child.Key)
 		}
 	}
 	return nil
@@ -69,8 +92,8 @@ func (w *writer) otherSyntax(s *section, key string, e *entry, cause string) err
 	line := strings.TrimSpace(text[e.start:splice.LineEnd(text, e.start)])
 	err := problem.New(cause, e.line).
 		Hint("%s", problem.Either("the text there reads: "+problem.Shorten(line), ""))
-	if w.traits.needsSection && s.header.role == header {
-		return problem.UnderKey(err.Hint("MySQL needs = after an option's name; mend the line with type: diff"), key)
+	if w.traits.needsSection != "" && s.header.role == header {
+		return problem.UnderKey(err.Hint("%s needs = after an option's name; mend the line with type: diff", problem.Fixed(w.traits.program)), key)
 	}
 	return problem.UnderKey(err.Hint("give format: %s, or use type: diff", w.likelyFormat(s)), key)
 }

@@ -40,6 +40,9 @@ type Document struct {
 	entries func() map[*tree.Node]*entry
 }
 
+// maxEntries bounds the memory that a text takes.
+const maxEntries = 1_000_000
+
 // Read parses text.
 func Read(text string, dialect Dialect) (*Document, error) {
 	d := &Document{dialect: dialect, traits: dialect.traits(), normalized: lines.Normalize(text), sections: make([]section, 1)}
@@ -62,6 +65,7 @@ func (d *Document) scanEntries() error {
 	text := d.normalized.Text
 	floor := 0 // No comment above it belongs to the next entry.
 	var counter lines.Counter
+	entries := 0
 	for pos := 0; pos < len(text); {
 		first := skipAny(text, pos, indentChars)
 		if onlyComment(text, first, d.traits.marks) {
@@ -71,6 +75,10 @@ func (d *Document) scanEntries() error {
 			}
 			pos = splice.NextLine(text, pos)
 			continue
+		}
+		entries++
+		if err := splice.CheckValues(entries, maxEntries); err != nil {
+			return err
 		}
 		e, err := d.dialect.scan(text, first)
 		e.line = counter.Line(text, first)
@@ -95,7 +103,7 @@ func (d *Document) scanEntries() error {
 func (s *section) build(lists bool) {
 	children := make([]tree.Child, len(s.keys))
 	for i, e := range s.keys {
-		children[i] = tree.Child{Key: e.key, Value: tree.New(tree.Spec{Kind: tree.String, Text: e.value, Line: e.line})}
+		children[i] = tree.Child{Key: e.key, Value: tree.New(tree.Spec{Kind: tree.String, Text: e.value, Line: e.line}), LooseKey: e.isLoose()}
 	}
 	if lists {
 		children, s.members = lines.Group(children)

@@ -22,6 +22,13 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	if err := lines.Require(d.traits.a+" file", want, tree.Mapping); err != nil {
 		return nil, err
 	}
+	if _, isINI := d.dialect.(INI); isINI && d.root.Len() == 0 && slices.ContainsFunc(unitSections, func(name string) bool { return want.Get(name).Len() > 0 }) {
+		// A file that is filled for the first time shows its dialect only in what it gets.
+		unit := *d
+		unit.dialect = Systemd{}
+		unit.traits = Systemd{}.traits()
+		d = &unit
+	}
 	w := writer{Document: d, habits: d.habits()}
 	first := &d.sections[0]
 	var keys []splice.Pair
@@ -74,6 +81,9 @@ func (w *writer) section(s *section, want *tree.Node) error {
 
 // keys makes a section hold the children of the pairs.
 func (w *writer) keys(s *section, pairs []splice.Pair) error {
+	if err := w.checkOverrides(s, pairs); err != nil {
+		return err
+	}
 	style := w.styleOf(s)
 	kept := make([]bool, len(s.keys))
 	var added []tree.Child

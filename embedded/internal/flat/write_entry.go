@@ -75,8 +75,8 @@ func (w *writer) standsBare(key string, value *tree.Node, style style) bool {
 	if from := w.sourceOf(value); from != nil {
 		return from.separator == ""
 	}
-	if _, isMySQL := w.dialect.(MySQL); isMySQL {
-		return isMySQLSwitch(key, style.bare)
+	if dialect, ok := w.dialect.(switcher); ok {
+		return dialect.standsBare(key, style.bare)
 	}
 	return style.bare
 }
@@ -93,6 +93,7 @@ func (w *writer) spell(value *tree.Node, place entry, tail string) (string, erro
 		}
 		place.hanging = cmp.Or(place.hanging, from.hanging)
 	}
+	place.isEdited = value.IsEdited()
 	spelled, err := w.dialect.spellValue(value.Text(), place, w.habits)
 	if spelled == "" && commented {
 		spelled = `""` // Some readers would take the comment for the value.

@@ -3,7 +3,7 @@ package hcl
 import (
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -49,7 +49,7 @@ type frame struct {
 
 // blank returns the blanker that has gone through a text, in the dialect that
 // the text shows or else in HCL.
-func blank(text *siblings.Text, alloy bool) (*blanker, error) {
+func blank(text *rows.Text, alloy bool) (*blanker, error) {
 	b, err := blankAs(text, alloy)
 	if alloy || err == nil && !b.sawAlloy {
 		return b, err
@@ -62,7 +62,7 @@ func blank(text *siblings.Text, alloy bool) (*blanker, error) {
 	return b, err
 }
 
-func blankAs(text *siblings.Text, alloy bool) (*blanker, error) {
+func blankAs(text *rows.Text, alloy bool) (*blanker, error) {
 	b := &blanker{lexer: lexer{Text: text, alloy: alloy}, blanked: []byte(text.Text), frames: []frame{{isBody: true}}}
 	for pos := 0; pos < len(text.Text); {
 		var err error

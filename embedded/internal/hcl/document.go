@@ -11,21 +11,23 @@
 package hcl
 
 import (
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 const labelsKey = "@"
 
-type span = siblings.Span
+type span = rows.Span
 
 // Document is an HCL text that has been read.
 type Document struct {
-	text *siblings.Text
+	text *rows.Text
 	root *body
 	// alloy means that the text is in Alloy's dialect, and guessed that its name does not say so.
 	alloy, guessed bool
 	heredocAtEnd   bool
+	// templates has the strings that hold a reference, under their data.
+	templates map[*tree.Node]*value
 }
 
 // body is the whole file, or what is between a block's braces.

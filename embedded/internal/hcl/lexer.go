@@ -5,14 +5,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // lexer finds where strings and comments end. Its text ends in a line break, so
 // there is always a character after a token.
 type lexer struct {
-	*siblings.Text
+	*rows.Text
 	alloy bool
 }
 

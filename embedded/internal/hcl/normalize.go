@@ -13,6 +13,7 @@ func (d *Document) Normalize(want *tree.Node) *tree.Node {
 	if want.Kind() != tree.Mapping {
 		return want
 	}
+	want, _ = d.keepReferences(want)
 	return newSurvey(d, want).normalizeBody(d.root, want)
 }
 

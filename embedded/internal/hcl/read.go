@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/number"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -25,7 +25,7 @@ type reader struct {
 // empty, ends in .alloy or .river, or if it has a dotted block name or a raw string.
 func Read(text, name string) (*Document, error) {
 	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	d := &Document{text: siblings.NewText(text), guessed: extension != ".alloy" && extension != ".river"}
+	d := &Document{text: rows.NewText(text), templates: map[*tree.Node]*value{}, guessed: extension != ".alloy" && extension != ".river"}
 	b, err := blank(d.text, !d.guessed)
 	if err != nil {
 		return nil, err
@@ -214,6 +214,12 @@ func (r *reader) value(parsed hclsyntax.Expression) (*value, error) {
 		spec.Bare = true
 	}
 	v.data = tree.New(spec)
+	switch parsed.(type) {
+	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr:
+		if v.form == expression && !r.alloy {
+			r.templates[v.data] = v
+		}
+	}
 	return v, nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/number"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -45,7 +45,7 @@ func (s *survey) splitLabels(value *tree.Node, whole bool) ([]string, error) {
 	if value == nil {
 		return nil, nil
 	}
-	if err := lines.Require("a block's labels", lines.AsText(value), tree.String); err != nil {
+	if err := lines.Require("a block's labels", value.AsText(), tree.String); err != nil {
 		return nil, err
 	}
 	text := value.Text()
@@ -68,14 +68,14 @@ func checkText(text string) error {
 }
 
 // renderBody spells attributes and blocks that go below the old entries, if there are any.
-func (w *writer) renderBody(children []tree.Child, indent string, old []*entry) ([]siblings.Entry, error) {
+func (w *writer) renderBody(children []tree.Child, indent string, old []*entry) ([]rows.Entry, error) {
 	spaced := w.spaces
 	if len(old) > 1 && old[len(old)-1].body != nil {
 		spaced = w.rowsOf(old)[len(old)-1].Spaced
 	}
 	separators := w.separators(children, func(child tree.Child) bool { return !w.isBlock(nil, child) })
 	continuesOld := len(old) > 0
-	var entries []siblings.Entry
+	var entries []rows.Entry
 	for i, child := range children {
 		if !w.isBlock(nil, child) {
 			if continuesOld {
@@ -92,7 +92,7 @@ func (w *writer) renderBody(children []tree.Child, indent string, old []*entry) 
 		for j, item := range lines.Items(child.Value) {
 			entry, err := w.renderBlock(child.Key, item, indent)
 			if err != nil {
-				return nil, problem.UnderKey(siblings.UnderItem(err, child.Value, j), child.Key)
+				return nil, problem.UnderKey(rows.UnderItem(err, child.Value, j), child.Key)
 			}
 			entry.Spaced = spaced
 			entries = append(entries, entry)
@@ -120,9 +120,9 @@ func (w *writer) separators(children []tree.Child, counts func(tree.Child) bool)
 }
 
 // newAttribute spells an attribute, with the comments of the one that it was moved from.
-func (w *writer) newAttribute(child tree.Child, separator, indent string) (siblings.Entry, error) {
+func (w *writer) newAttribute(child tree.Child, separator, indent string) (rows.Entry, error) {
 	text, err := w.renderAttribute(child, separator, indent)
-	var entry siblings.Entry
+	var entry rows.Entry
 	if from := w.places[child.Value.Origin()]; from.among != nil && from.entry().key != (span{}) {
 		entry = w.writer().Moved(w.rowsOf(from.among)[from.index], child.Value, indent, true)
 	}
@@ -139,19 +139,19 @@ func (w *writer) renderAttribute(child tree.Child, separator, indent string) (st
 }
 
 // renderBlock spells a block that is new in its place.
-func (w *writer) renderBlock(name string, want *tree.Node, indent string) (siblings.Entry, error) {
+func (w *writer) renderBlock(name string, want *tree.Node, indent string) (rows.Entry, error) {
 	if err := w.checkName(name, true); err != nil {
-		return siblings.Entry{}, err
+		return rows.Entry{}, err
 	}
 	if from := w.places[want.Origin()]; from.among != nil && from.entry().body != nil {
 		return w.movedBlock(from, name, want, indent)
 	}
 	if err := lines.Require("an HCL block", want, tree.Mapping); err != nil {
-		return siblings.Entry{}, err
+		return rows.Entry{}, err
 	}
 	labels, err := w.splitLabels(want.Get(labelsKey), false)
 	if err != nil {
-		return siblings.Entry{}, problem.UnderKey(err, labelsKey)
+		return rows.Entry{}, problem.UnderKey(err, labelsKey)
 	}
 	header := []string{name}
 	for _, text := range labels {
@@ -160,20 +160,20 @@ func (w *writer) renderBlock(name string, want *tree.Node, indent string) (sibli
 	entries, err := w.renderBody(withoutLabels(want).Children(), indent+w.step, nil)
 	inside := ""
 	if len(entries) > 0 {
-		inside = "\n" + siblings.Join(entries, indent+w.step) + indent
+		inside = "\n" + rows.Join(entries, indent+w.step) + indent
 	}
-	return siblings.Entry{Text: strings.Join(header, " ") + " {" + inside + "}"}, err
+	return rows.Entry{Text: strings.Join(header, " ") + " {" + inside + "}"}, err
 }
 
 // movedBlock returns a block that was moved or copied as it is written, with its
 // new name and any other edits.
-func (w *writer) movedBlock(from place, name string, want *tree.Node, indent string) (siblings.Entry, error) {
+func (w *writer) movedBlock(from place, name string, want *tree.Node, indent string) (rows.Entry, error) {
 	e := from.entry()
 	row := w.rowsOf(from.among)[from.index]
 	inner := w.writer()
 	inner.Replace(e.key, name)
 	if err := inner.block(e, want, row.Indent); err != nil {
-		return siblings.Entry{}, err
+		return rows.Entry{}, err
 	}
 	return inner.Moved(row, want, indent, w.isRigid(e)), nil
 }
@@ -212,6 +212,9 @@ func (w *writer) renderLiteral(want *tree.Node, at layout) (string, error) {
 		}
 		return "", problem.New("HCL cannot hold the number %s", problem.Value(problem.Shorten(want.Text())))
 	case tree.String:
+		if w.sources[want] {
+			return want.Text(), checkText(want.Text())
+		}
 		return quote(want.Text(), w.forAlloy), checkText(want.Text())
 	}
 	return w.renderCollection(want, at)
@@ -234,7 +237,7 @@ func (w *writer) movedValue(from *entry, want *tree.Node, at layout) (string, er
 	if w.isRigid(from) {
 		return text, nil
 	}
-	return siblings.Reindent(text, indent, at.indent), nil
+	return rows.Reindent(text, indent, at.indent), nil
 }
 
 // renderCollection spells a list of scalars on one line, and all else with a line for each item.

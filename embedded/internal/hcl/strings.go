@@ -2,6 +2,7 @@ package hcl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,9 +43,13 @@ func decode(source string, f form, alloy bool) (splice.Quoted, bool) {
 	return q, utf8.ValidString(q.Value)
 }
 
+// escapeTemplates keeps ${ and %{ from starting a template. HCL 2 also has $${ for
+// that, but HCL 1, which Vault and SPIRE use, would keep both of its dollars.
 func escapeTemplates(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "${", "$${"), "%{", "%%{")
+	return strings.ReplaceAll(strings.ReplaceAll(text, "${", escapeMark("$")+"{"), "%{", escapeMark("%")+"{")
 }
+
+func escapeMark(mark string) string { return fmt.Sprintf(`\u%04X`, mark[0]) }
 
 // isSpecial reports whether a character is written as an escape. The others can also stand in a heredoc.
 func isSpecial(c rune) bool {
@@ -109,6 +114,23 @@ func splitHeredoc(source string) heredocParts {
 	return h
 }
 
+// isPortable reports whether HCL 1 and 2 take the same indentation from the lines.
+// HCL 1 takes that of the closing word, and only if every line has it.
+func (h heredocParts) isPortable() bool {
+	if !strings.HasPrefix(h.header, "<<-") {
+		return true
+	}
+	closing := splice.Indentation(h.footer, 0)
+	for _, line := range h.lines {
+		if !strings.HasPrefix(line, closing) {
+			return h.indent == ""
+		}
+	}
+	// HCL 2 leaves a blank line as it is.
+	hasBlankLine := slices.ContainsFunc(h.lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+	return len(h.lines) == 0 || closing == h.indent && (closing == "" || !hasBlankLine)
+}
+
 // unindented returns a line without as many characters as the indent has.
 func (h heredocParts) unindented(line string) string {
 	if strings.TrimSpace(line) == "" {
@@ -138,9 +160,14 @@ func rewriteHeredoc(source, text string) (string, bool) {
 	if text != "" && !strings.HasSuffix(text, "\n") || strings.ContainsFunc(text, isSpecial) {
 		return "", false
 	}
+	// A heredoc has only HCL 2's escapes, so it gets one only if it has shown that its reader knows them.
+	doubled := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(text)
+	if doubled != text && !strings.Contains(source, "$${") && !strings.Contains(source, "%%{") {
+		return "", false
+	}
 	var out strings.Builder
 	out.WriteString(h.header)
-	for line := range strings.Lines(escapeTemplates(text)) {
+	for line := range strings.Lines(doubled) {
 		switch strings.TrimSpace(line) {
 		case strings.TrimSpace(h.footer):
 			return "", false
@@ -152,5 +179,6 @@ func rewriteHeredoc(source, text string) (string, bool) {
 	}
 	out.WriteString(h.footer)
 	again, literal := heredocValue(out.String())
-	return out.String(), literal && again == text
+	staysPortable := splitHeredoc(out.String()).isPortable() || !h.isPortable()
+	return out.String(), literal && again == text && staysPortable
 }

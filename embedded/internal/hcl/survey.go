@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 // survey is what writing needs to know about a whole document.
 type survey struct {
 	*Document
+	// sources holds the new strings that are source, because they keep a reference.
+	sources map[*tree.Node]bool
 	// forAlloy means that new text is in Alloy's dialect.
 	forAlloy bool
 	// step is one level of indentation.
@@ -29,7 +31,7 @@ type survey struct {
 	blockNames, objectNames map[string]bool
 	// places tells where each value was read, to know one that has been moved or copied.
 	places map[*tree.Node]place
-	rows   map[*entry][]siblings.Row
+	rows   map[*entry][]rows.Row
 	marked string
 }
 
@@ -50,7 +52,7 @@ func newSurvey(d *Document, want *tree.Node) *survey {
 	s := &survey{
 		Document: d, padding: " ",
 		blockNames: map[string]bool{}, objectNames: map[string]bool{},
-		places: map[*tree.Node]place{}, rows: map[*entry][]siblings.Row{},
+		places: map[*tree.Node]place{}, rows: map[*entry][]rows.Row{},
 	}
 	s.noteObjectNames(d.root)
 	s.forAlloy = d.alloy || slices.ContainsFunc(want.Keys(), func(name string) bool { return strings.Contains(name, ".") })
@@ -76,7 +78,7 @@ func newSurvey(d *Document, want *tree.Node) *survey {
 	return s
 }
 
-func (s *survey) writer() *writer { return &writer{survey: s, Editor: siblings.Editor{Text: s.text}} }
+func (s *survey) writer() *writer { return &writer{survey: s, Editor: rows.Editor{Text: s.text}} }
 
 func (s *survey) indentOf(e *entry) string {
 	indent, _ := s.text.Indent(e.Start)
@@ -115,7 +117,7 @@ func (s *survey) noteObject(v *value) {
 }
 
 // rowsOf returns the rows of a body's entries or an object's items, with their commas.
-func (s *survey) rowsOf(entries []*entry) []siblings.Row {
+func (s *survey) rowsOf(entries []*entry) []rows.Row {
 	if len(entries) == 0 {
 		return nil
 	}

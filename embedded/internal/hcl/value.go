@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -40,7 +40,7 @@ func (w *writer) value(v *value, want *tree.Node, at layout) error {
 		w.Replace(v.span, text)
 		return err
 	}
-	if v.form == expression && editsSource(v.data.Text(), want) {
+	if v.form == expression && !w.sources[want] && editsSource(v.data.Text(), want) {
 		return problem.New("this is an expression, and a change to a part of it would turn it into a literal string").
 			Hint("replace the whole value, or use type: diff")
 	}
@@ -56,7 +56,7 @@ func (w *writer) value(v *value, want *tree.Node, at layout) error {
 // expression's source: it was opened as a document, or it still has the
 // delimiters of a string with a template.
 func editsSource(source string, want *tree.Node) bool {
-	if want.IsDeferred() {
+	if want.IsEditedDocument() {
 		return true
 	}
 	text := want.Text()
@@ -104,12 +104,15 @@ func (w *writer) items(v *value, want *tree.Node, at layout) error {
 	}
 	brackets := w.brackets(v)
 	quoteKeys := v.form == object && !slices.ContainsFunc(v.items, func(e *entry) bool { return w.text.Text[e.Start] != '"' })
-	pairs := splice.Align(v.data, want)
+	pairs := splice.PairRenames(v.data, splice.Align(v.data, want), func(int, tree.Child) bool { return true })
 	slots := make([]splice.Slot, len(pairs))
 	for i, pair := range pairs {
 		slots[i].Old = pair.Old
 		var err error
 		if pair.Old >= 0 {
+			if item := v.items[pair.Old]; item.name != pair.Child.Key {
+				w.Replace(item.key, w.spellKey(pair.Child.Key, w.text.Text[item.Start] == '"'))
+			}
 			err = w.value(v.items[pair.Old].value, pair.Child.Value, w.layoutOf(v.items[pair.Old], at))
 		} else {
 			slots[i], err = w.newItem(v, brackets, pair.Child, newAt, quoteKeys)
@@ -143,7 +146,7 @@ func (w *writer) newItem(v *value, brackets *splice.Brackets, child tree.Child, 
 	}
 	slot := splice.Slot{Old: -1, Text: w.WithLineEnds(text, v.Start)}
 	from := w.places[child.Value.Origin()]
-	if _, copied := child.Value.Comments(); !copied && from.among != nil && from.among[0] == v.items[0] {
+	if !child.Value.IsCopy() && from.among != nil && from.among[0] == v.items[0] {
 		// Brackets has the comments with another mark, so only their lengths count.
 		above, beside := brackets.Comments(from.index)
 		item := brackets.Items[from.index]
@@ -188,13 +191,13 @@ func (w *writer) partedByLines(v *value) bool {
 
 // itemLines adds and removes the items of an object that line breaks part.
 func (w *writer) itemLines(v *value, slots []splice.Slot, kept []bool, at layout) {
-	rows, _ := w.wrappedRows(v.items, at.indent, false)
+	placed, _ := w.wrappedRows(v.items, at.indent, false)
 	for _, slot := range slots {
 		if slot.Old < 0 {
-			w.AddAfter(rows[len(rows)-1], siblings.Entry{Text: siblings.WithLineFeeds(slot.Text)})
+			w.AddAfter(placed[len(placed)-1], rows.Entry{Text: rows.WithLineFeeds(slot.Text)})
 		}
 	}
-	for i, row := range rows {
+	for i, row := range placed {
 		if !kept[i] {
 			w.Remove(row)
 		}

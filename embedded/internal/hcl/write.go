@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -13,7 +13,7 @@ import (
 
 type writer struct {
 	*survey
-	siblings.Editor
+	rows.Editor
 }
 
 // Edits returns what makes the document hold want.
@@ -21,7 +21,10 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	if err := lines.Require("an HCL document", want, tree.Mapping); err != nil {
 		return nil, err
 	}
-	w := newSurvey(d, want).writer()
+	want, sources := d.keepReferences(want)
+	s := newSurvey(d, want)
+	s.sources = sources
+	w := s.writer()
 	if err := w.body(d.root, want, ""); err != nil {
 		return nil, err
 	}
@@ -32,9 +35,9 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 }
 
 // result returns the text with the edits so far.
-func (w *writer) result() *siblings.Text {
+func (w *writer) result() *rows.Text {
 	text, _ := splice.Apply(w.text.Text, w.Edits) // An overlap shows when the result is read again.
-	return siblings.NewText(text)
+	return rows.NewText(text)
 }
 
 // bringsHeredocToEnd reports whether the edits bring a heredoc to the end of the text.
@@ -126,7 +129,7 @@ type bodyEdit struct {
 	// opening is the index of an empty edit at the opening brace. It keeps a place
 	// for a line break, which must come before an entry that is added there.
 	opening int
-	rows    []siblings.Row
+	rows    []rows.Row
 	gone    []int
 	// grown means that an entry has been added among the old ones.
 	grown bool
@@ -141,7 +144,10 @@ func (w *writer) body(b *body, want *tree.Node, indent string) error {
 		w.Add(b.Start, "")
 	}
 	edit.rows, edit.inner = w.wrappedRows(b.entries, indent, b.block == nil)
-	pairs := splice.Align(b.names, want)
+	pairs := splice.PairRenames(b.names, splice.Align(b.names, want), func(old int, child tree.Child) bool {
+		first := b.entries[b.members[old][0]]
+		return keepsEntries(b.names.Child(old).Value, child.Value) && w.checkName(child.Key, first.body != nil) == nil
+	})
 	for _, pair := range pairs {
 		if pair.Old < 0 {
 			edit.added = append(edit.added, pair.Child)
@@ -162,9 +168,14 @@ func (w *writer) body(b *body, want *tree.Node, indent string) error {
 	return nil
 }
 
+// keepsEntries reports whether the entries of a name all stay in their places if it gets the value want.
+func keepsEntries(old, want *tree.Node) bool {
+	return tree.Equal(old, want) || old.Kind() == want.Kind() && old.Kind() != tree.List
+}
+
 // wrappedRows returns the rows of entries that line breaks must part, and the
 // indentation for a new last one. Indent is that of the line with their bracket.
-func (w *writer) wrappedRows(entries []*entry, indent string, isFile bool) ([]siblings.Row, string) {
+func (w *writer) wrappedRows(entries []*entry, indent string, isFile bool) ([]rows.Row, string) {
 	if !isFile {
 		indent += w.step
 	}
@@ -187,6 +198,11 @@ func (w *writer) name(edit *bodyEdit, pair splice.Pair) error {
 	first := edit.entries[members[0]]
 	want := pair.Child.Value
 	_, doubled := slices.BinarySearch(edit.doubled, first.name)
+	if pair.Child.Key != first.name {
+		for _, i := range members {
+			w.Replace(edit.entries[i].key, pair.Child.Key)
+		}
+	}
 	switch {
 	case tree.Equal(old, want):
 		return nil
@@ -207,16 +223,16 @@ func (w *writer) name(edit *bodyEdit, pair splice.Pair) error {
 		edit.gone = append(edit.gone, members[1:]...)
 		return err
 	}
-	blocks := siblings.Repeated{
+	blocks := rows.Repeated{
 		Value:   old,
 		Members: members,
 		Edit:    func(row int, want *tree.Node) error { return w.block(edit.entries[row], want, edit.rows[row].Indent) },
-		Render: func(row int, want *tree.Node) (siblings.Entry, error) {
+		Render: func(row int, want *tree.Node) (rows.Entry, error) {
 			edit.grown = true
 			return w.renderBlock(pair.Child.Key, want, edit.rows[row].Indent)
 		},
 	}
-	gone, err := w.EditRepeated(blocks, pair.Child, func() []siblings.Row { return edit.rows })
+	gone, err := w.EditRepeated(blocks, pair.Child, func() []rows.Row { return edit.rows })
 	edit.gone = append(edit.gone, gone...)
 	return err
 }
@@ -239,9 +255,9 @@ func checkNoBlocks(want *tree.Node) error {
 }
 
 // rearrange removes the entries that are gone, and puts new ones last.
-func (w *writer) rearrange(edit *bodyEdit, entries []siblings.Entry) {
+func (w *writer) rearrange(edit *bodyEdit, entries []rows.Entry) {
 	if len(edit.rows) == 0 {
-		w.fill(edit.span, edit.block == nil, siblings.Join(entries, edit.inner), edit.indent)
+		w.fill(edit.span, edit.block == nil, rows.Join(entries, edit.inner), edit.indent)
 		return
 	}
 	first := edit.rows[0]
@@ -249,7 +265,7 @@ func (w *writer) rearrange(edit *bodyEdit, entries []siblings.Entry) {
 	if edit.block != nil && len(edit.gone) == len(edit.rows) && !edit.grown && !first.Starts && !last.Ends && w.onlyBlanksAround(edit) {
 		text := ""
 		if len(entries) > 0 {
-			text = "\n" + siblings.Join(entries, edit.inner) + edit.indent
+			text = "\n" + rows.Join(entries, edit.inner) + edit.indent
 		}
 		w.Replace(edit.span, text)
 		return

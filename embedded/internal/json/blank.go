@@ -3,6 +3,9 @@ package json
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -16,12 +19,33 @@ type blanked struct {
 	// trailing maps a closing bracket to the comma before it.
 	trailing map[int]int
 
+	// raw has the raw actions of a string under its start. They are blanked too.
+	raw map[int][]placeholder.Span
+
 	comments, placeholders bool
+	// bareActions means that some {{ … }} stands without quotes.
+	bareActions bool
 }
 
-// blank also holds the text to the limits, before anything is built from it.
-func blank(text string) (blanked, error) {
+// blank returns the blanked text, and whether that is valid JSON. Raw actions
+// are looked for only if it is not, so that valid JSON always reads as itself.
+func blank(text string) (b blanked, valid bool, err error) {
+	b, err = blankWith(text, nil)
+	valid = err == nil && gjson.Valid(b.strict)
+	if valid || err != nil || !strings.Contains(text, "{{") {
+		return b, valid, err
+	}
+	b, err = blankWith(text, &placeholder.Finder{Text: text})
+	return b, err == nil && gjson.Valid(b.strict), err
+}
+
+// blankWith also holds the text to the limits, before anything is built from it.
+// With a finder, strings may hold raw actions.
+func blankWith(text string, actions *placeholder.Finder) (blanked, error) {
 	b := blanked{text: text, strict: text, trailing: map[int]int{}}
+	if actions != nil {
+		b.raw = map[int][]placeholder.Span{}
+	}
 	var changed []byte // Most texts are strict already, and need no copy.
 	fill := func(start, end int, with byte) {
 		if changed == nil {
@@ -47,7 +71,17 @@ func blank(text string) (blanked, error) {
 			pos++
 			continue
 		case '"':
-			end = splice.QuotedEnd(text, pos+1)
+			if actions == nil {
+				end = splice.QuotedEnd(text, pos+1)
+				break
+			}
+			var raw []placeholder.Span
+			end, raw = actions.StringEnd(pos)
+			for _, action := range raw {
+				b.raw[pos] = raw
+				b.placeholders = true
+				fill(action.Start, action.End, '_')
+			}
 		case '/':
 			if length := commentLen(text[pos:]); length > 0 {
 				b.comments = true
@@ -56,8 +90,9 @@ func blank(text string) (blanked, error) {
 				continue
 			}
 		case '{', '$', '_', '%', '@':
-			if length := placeholderLen(text[pos:]); length > 0 {
+			if length := placeholder.Len(text[pos:]); length > 0 {
 				b.placeholders = true
+				b.bareActions = b.bareActions || c == '{'
 				end = pos + length
 				fill(pos, end, '_')
 				changed[pos], changed[end-1] = '"', '"'
@@ -118,46 +153,4 @@ func commentLen(text string) int {
 		}
 	}
 	return 0
-}
-
-// placeholderLen returns the length of the placeholder that starts text, or 0.
-// The forms are __NAME__, $NAME, ${…}, $(…), {{…}}, %NAME% and @NAME@. Other
-// bare words are not taken, so that a misspelt true stays an error.
-func placeholderLen(text string) int {
-	switch c := text[0]; {
-	case strings.HasPrefix(text, "{{"):
-		return enclosedLen(text, "}}")
-	case strings.HasPrefix(text, "${"):
-		return enclosedLen(text, "}")
-	case strings.HasPrefix(text, "$("):
-		return enclosedLen(text, ")")
-	case c == '_':
-		if length := nameLen(text); length > 4 && text[1] == '_' && text[length-2:length] == "__" {
-			return length
-		}
-	case c == '$' || c == '%' || c == '@':
-		length := 1 + nameLen(text[1:])
-		if length > 1 && c == '$' {
-			return length
-		}
-		if length > 1 && length < len(text) && text[length] == c {
-			return length + 1
-		}
-	}
-	return 0
-}
-
-func enclosedLen(text, closer string) int {
-	const longest = 256
-	text = text[:min(len(text), longest)]
-	if end := strings.Index(text[:splice.LineEnd(text, 0)], closer); end >= 0 {
-		return end + len(closer)
-	}
-	return 0
-}
-
-func nameLen(text string) int {
-	const longest = 256
-	text = text[:min(len(text), longest)]
-	return len(text) - len(strings.TrimLeft(text, "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -27,7 +28,7 @@ type Document struct {
 
 // Read parses text. LinesBefore is added to all line numbers.
 func Read(text string, linesBefore int) (*Document, error) {
-	b, err := blank(text)
+	b, valid, err := blank(text)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +36,7 @@ func Read(text string, linesBefore int) (*Document, error) {
 	if d.IsEmpty() {
 		return d, nil
 	}
-	if !gjson.Valid(b.strict) {
+	if !valid {
 		return nil, syntaxError(text, []byte(b.strict), linesBefore)
 	}
 	r := reader{blanked: b, line: 1 + linesBefore}
@@ -130,16 +131,20 @@ func (b *blanked) isPlaceholder(found gjson.Result) bool {
 // textOf returns a string's value, or the spelling of another scalar. It is
 // empty for the key that gjson gives to a list's item.
 func (b *blanked) textOf(found gjson.Result) string {
-	if found.Type == gjson.String && !b.isPlaceholder(found) {
-		return found.Str
+	if found.Type != gjson.String || b.isPlaceholder(found) {
+		return b.text[found.Index : found.Index+len(found.Raw)]
 	}
-	return b.text[found.Index : found.Index+len(found.Raw)]
+	if raw := b.raw[found.Index]; raw != nil {
+		whole := placeholder.Span{Start: found.Index, End: found.Index + len(found.Raw)}
+		return placeholder.Unquote(b.text, whole, raw, func(quoted string) string { return gjson.Parse(quoted).Str })
+	}
+	return found.Str
 }
 
 // Holds reports whether text reads as want, with its keys in the same order.
 func (*Document) Holds(text string, want *tree.Node) bool {
-	b, err := blank(text)
-	return err == nil && gjson.Valid(b.strict) && b.holds(b.top(), want)
+	b, valid, _ := blank(text)
+	return valid && b.holds(b.top(), want)
 }
 
 func (b *blanked) holds(found gjson.Result, want *tree.Node) bool {

@@ -106,7 +106,7 @@ func (w *writer) render(value *tree.Node, at place) (string, error) {
 	case tree.Bool:
 		return strings.ToLower(value.Text()), nil
 	case tree.String:
-		return `"` + escape(value.Text()) + `"`, nil
+		return w.quote(value.Text()), nil
 	case tree.Number:
 		if text, ok := number.Decimal(value.Text()); ok {
 			return text, nil
@@ -160,7 +160,7 @@ func (w *writer) entry(child tree.Child, in tree.Kind, at place) (string, error)
 			colon = own
 		}
 	}
-	return `"` + escape(child.Key) + `"` + colon + text, err
+	return w.quote(child.Key) + colon + text, err
 }
 
 // movedText returns the source of an unchanged value of this document, with

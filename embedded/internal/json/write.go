@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -42,6 +43,10 @@ func (w *writer) value(n *node, want *tree.Node) error {
 	case tree.Equal(old, want):
 		return nil
 	case want.Kind() != old.Kind() || want.Tag() != "":
+	case old.Bare() && staysBare(want):
+		w.edits = append(w.edits, splice.Edit{Start: n.start, End: n.end, Text: want.Text()})
+		return nil
+	case w.raw[n.start] != nil || w.needsRawActions(want.Text()) && !placeholder.ActionsHold(old.Text(), `"`):
 	case want.Kind() == tree.String && !old.Bare():
 		source := w.text[n.start+1 : n.end-1]
 		quoted := splice.Quoted{Source: source, Value: old.Text(), Escapes: escapes(source)}
@@ -55,6 +60,27 @@ func (w *writer) value(n *node, want *tree.Node) error {
 	text, err := w.render(want, w.placeOf(n))
 	w.edits = append(w.edits, splice.Edit{Start: n.start, End: n.end, Text: text})
 	return err
+}
+
+// staysBare reports whether a string gets no quotes in the place of a bare placeholder.
+func staysBare(want *tree.Node) bool {
+	text := want.Text()
+	return text != "" && placeholder.Len(text) == len(text) && placeholder.MeantBare(text, want.Bare())
+}
+
+// needsRawActions reports whether a new string keeps the quotes in its actions
+// as they are. That takes a document which is no JSON until a template has run.
+// Any other may be parsed as it is, and must stay valid.
+func (d *Document) needsRawActions(text string) bool {
+	return (len(d.raw) > 0 || d.bareActions) && placeholder.ActionsHold(text, `"`)
+}
+
+// quote spells a new string or key.
+func (d *Document) quote(text string) string {
+	if d.needsRawActions(text) {
+		return placeholder.Quote(text, '"', escape)
+	}
+	return `"` + escape(text) + `"`
 }
 
 // placeOf describes where n stands to the value that replaces it.
@@ -71,12 +97,16 @@ func (w *writer) placeOf(n *node) place {
 }
 
 func (w *writer) collection(n *node, want *tree.Node) error {
-	pairs := splice.Align(n.value, want)
+	pairs := splice.PairRenames(n.value, splice.Align(n.value, want), func(int, tree.Child) bool { return true })
 	for i, pair := range pairs {
 		if pair.Old < 0 {
 			continue
 		}
-		if err := w.value(w.entries(n)[pair.Old].value, pair.Child.Value); err != nil {
+		e := w.entries(n)[pair.Old]
+		if pair.Child.Key != n.value.Child(pair.Old).Key {
+			w.edits = append(w.edits, splice.Edit{Start: e.start, End: e.keyEnd, Text: w.quote(pair.Child.Key)})
+		}
+		if err := w.value(e.value, pair.Child.Value); err != nil {
 			return under(err, want.Kind(), i, pair.Child)
 		}
 	}
@@ -97,7 +127,7 @@ func (w *writer) collection(n *node, want *tree.Node) error {
 			return under(err, want.Kind(), i, pair.Child)
 		}
 		slots[i].Text = text
-		if _, copied := pair.Child.Value.Comments(); !copied && w.comments {
+		if !pair.Child.Value.IsCopy() && w.comments {
 			if from := w.source(pair.Child.Origin()); from != nil && from.parent != nil {
 				slots[i].Above, slots[i].Beside = w.brackets(from.parent).Comments(from.slot)
 			}

@@ -16,19 +16,25 @@ type Document struct {
 	starts []int
 }
 
+// maxLines bounds the memory that a text takes.
+const maxLines = 2_000_000
+
 // Read divides text into lines.
-func Read(text string) *Document {
+func Read(text string) (*Document, error) {
 	d := &Document{normalized: Normalize(text), starts: []int{0}}
 	text = d.normalized.Text
 	var children []tree.Child
 	for pos := 0; pos < len(text); {
+		if err := splice.CheckValues(len(d.starts), maxLines); err != nil {
+			return nil, err
+		}
 		end := splice.LineEnd(text, pos)
 		children = append(children, tree.Child{Value: tree.New(tree.Spec{Kind: tree.String, Text: text[pos:end], Line: len(d.starts)})})
 		pos = splice.NextLine(text, end)
 		d.starts = append(d.starts, pos)
 	}
 	d.root = tree.New(tree.Spec{Kind: tree.List, Line: 1, Children: children})
-	return d
+	return d, nil
 }
 
 // Root returns the lines.

@@ -42,8 +42,8 @@ func TestGuess(t *testing.T) {
 		// The writer of the nearest format would break these.
 		{"", "#!/bin/sh\nA=1\nB=2\n", ""},
 		{"run.sh", "A=1\nB=2\n", ""},
-		{"", "[[outputs.file]]\nfiles = [\"a\"]\nport = ${PORT}\n", ""},
-		{"", "a = [\"x\"]\nb = $B\n", ""},
+		{"", "[[outputs.file]]\nfiles = [\"a\"]\nport = ${PORT}\n", "toml"},
+		{"", "a = [\"x\"]\nb = $B\n", "toml"},
 		{"", "body {\n  color: red;\n}\n", ""},
 		{"", "const a = 1;\nreturn a;\n", ""},
 		{"", "<html>\n<p>a</p>\n</html>\n", ""},

@@ -106,8 +106,7 @@ func (a *aligner) pair(i, old int) {
 func (a *aligner) byOrigin() {
 	// A copy shares its origin with the item it was copied from, and must not take its place.
 	origin := func(c tree.Child) (*tree.Node, bool) {
-		_, copied := c.Value.Comments()
-		return c.Origin(), !copied || c.Origin() != c.Value.Origin()
+		return c.Origin(), !c.Value.IsCopy() || c.Origin() != c.Value.Origin()
 	}
 	isFrom := func(i, old int) bool {
 		want, ok := origin(a.want.Child(i))

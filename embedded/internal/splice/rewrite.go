@@ -49,6 +49,13 @@ type Checker interface {
 	Holds(text string, want *tree.Node) bool
 }
 
+// Explainer is a Source that learns of some things that its format cannot hold
+// only by reading the result.
+type Explainer interface {
+	// Explain returns why the result reads as have and not as want, or nil if it cannot tell.
+	Explain(have, want *tree.Node) error
+}
+
 // CheckValues refuses a text that has more values than the limit of its format.
 func CheckValues(values, limit int) error {
 	if values <= limit {
@@ -101,10 +108,13 @@ func Rewrite(text string, source Source, read Reader, want *tree.Node) (result s
 	if normalizer, ok := source.(Normalizer); ok {
 		want = normalizer.Normalize(want)
 	}
-	if !tree.EqualFunc(again.Root(), want, alike) {
-		return "", mismatch(text)
+	if tree.EqualFunc(again.Root(), want, alike) {
+		return result, nil
 	}
-	return result, nil
+	if explainer, ok := source.(Explainer); ok {
+		err = explainer.Explain(again.Root(), want)
+	}
+	return "", cmp.Or(err, mismatch(text))
 }
 
 // mismatch words a failed comparison. Writers see a line end at LF, CRLF or CR

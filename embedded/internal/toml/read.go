@@ -20,17 +20,42 @@ type reader struct {
 	text    string
 	parser  unstable.Parser
 	counter lines.Counter
+	values  int
 }
 
-// Read parses text.
+// maxValues bounds the keys and items, and so the memory that a text takes.
+const maxValues = 1_000_000
+
+// Read parses text. Placeholders are looked for only if it does not parse as it
+// is, so that valid TOML always reads as itself.
 func Read(text string) (*Document, error) {
 	normalized := lines.Normalize(text)
+	d, err := read(normalized, nil)
+	if err == nil || problem.From(err).Class != problem.Syntax {
+		return d, err
+	}
+	return read(normalized, mask(normalized.Text))
+}
+
+func read(normalized lines.NormalizedText, m *masks) (*Document, error) {
 	first := &section{}
 	first.table = &node{form: headed, line: 1, depth: 1, body: &first.body, section: first, first: first, last: first}
-	r := reader{Document: &Document{normalized: normalized, root: first.table, sections: []*section{first}}, text: normalized.Text}
-	r.parser.Reset([]byte(r.text))
+	d := &Document{normalized: normalized, root: first.table, sections: []*section{first}, masks: m, placeholders: map[*tree.Node]bool{}}
+	r := reader{Document: d, text: normalized.Text}
+	switch {
+	case m == nil:
+		r.parser.Reset([]byte(r.text))
+	case m.actionLine >= 0:
+		return nil, problem.From(r.fault(m.actionLine, problem.Plain("the line is only a template's action"))).
+			Hint("edit a template as text, with type: diff or with replace")
+	default:
+		r.parser.Reset(m.masked)
+	}
 	for r.parser.NextExpression() {
 		if err := r.expression(r.parser.Expression()); err != nil {
+			return nil, err
+		}
+		if err := splice.CheckValues(r.values, maxValues); err != nil {
 			return nil, err
 		}
 	}
@@ -95,22 +120,25 @@ func (r *reader) header(e *unstable.Node, floor int) error {
 func (r *reader) add(parent *node, f form, pos int) *node {
 	n := &node{form: f, parent: parent, depth: parent.depth + 1, line: r.counter.Line(r.text, pos)}
 	parent.children = append(parent.children, n)
+	r.values++
 	return n
 }
 
 // child finds a key of a table, or adds it in the given form.
 func (r *reader) child(table *node, key *unstable.Node, f form) (n *node, isNew bool) {
-	if n := table.byKey[string(key.Data)]; n != nil {
+	start, end := span(key)
+	name := r.text[start:end]
+	if spec, isMasked := r.masks.textAt(start, end); isMasked {
+		name = spec.Text
+	} else if name != string(key.Data) {
+		name = string(key.Data)
+	}
+	if n := table.byKey[name]; n != nil {
 		return n, false
 	}
-	start, end := span(key)
 	n = r.add(table, f, start)
+	n.key = name
 	n.rawKey = r.text[start:end]
-	if n.rawKey == string(key.Data) {
-		n.key = n.rawKey
-	} else {
-		n.key = string(key.Data)
-	}
 	if table.byKey == nil {
 		table.byKey = map[string]*node{}
 	}
@@ -145,13 +173,20 @@ func (r *reader) value(e *unstable.Node, p *pair, start int) error {
 	n.start = start
 	if e.Kind != unstable.Array && e.Kind != unstable.InlineTable {
 		_, n.end = span(e)
-		spec, ok := scalarOf(e, r.text[n.start:n.end])
+		spec, ok := r.masks.textAt(n.start, n.end)
+		isPlaceholder := ok && spec.Bare
+		if !ok {
+			spec, ok = scalarOf(e, r.text[n.start:n.end])
+		}
 		if !ok {
 			return r.fault(start, problem.Plain("the number, date or time is out of range or incomplete"))
 		}
 		spec.Line = n.line
 		n.form = scalar
 		n.value = tree.New(spec)
+		if isPlaceholder {
+			r.placeholders[n.value] = true
+		}
 		return nil
 	}
 	if n.depth > problem.MaxDepth {
@@ -180,6 +215,9 @@ func (r *reader) value(e *unstable.Node, p *pair, start int) error {
 }
 
 func (r *reader) item(e *unstable.Node, in *node, pos int) (*pair, error) {
+	if err := splice.CheckValues(r.values, maxValues); err != nil {
+		return nil, err
+	}
 	if in.form == inline {
 		return r.pair(e, in)
 	}

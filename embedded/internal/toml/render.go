@@ -25,8 +25,11 @@ func (w *writer) renderValue(value *tree.Node, st style, indent string, own bool
 		return spellNumber(value.Text())
 	case value.Kind() != tree.String:
 		return w.renderBrackets(value, st, indent, own)
-	case value.Bare() && isDate(value.Text()):
+	case value.Bare() && isDate(value.Text()), w.isMovedPlaceholder(value):
 		return value.Text(), nil
+	}
+	if spelled, ok := spellTemplate(value.Text()); ok {
+		return spelled, nil
 	}
 	return spellString(value.Text(), st.literal), nil
 }

@@ -19,6 +19,9 @@ type Document struct {
 	root       *node
 	// sections starts with the one above all headers.
 	sections []*section
+	// masks is nil unless the text is a template, and placeholders holds its bare values.
+	masks        *masks
+	placeholders map[*tree.Node]bool
 }
 
 // form is how a node is written.

@@ -3,6 +3,7 @@ package toml
 import (
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -19,6 +20,11 @@ func (w *writer) value(n *node, want *tree.Node, st style) error {
 		return w.array(n, want, st)
 	case sameKind && filled:
 		return w.inline(n, want, st)
+	case staysBare(want, old):
+		w.replace(n, want.Text())
+		return nil
+	case w.masks != nil && w.masks.raw[n.start] != nil, w.isMovedPlaceholder(want):
+	case placeholder.ActionsHold(want.Text(), `"\`) && !placeholder.ActionsHold(old.Text(), `"\`):
 	case sameKind && want.Kind() == tree.String && !old.Bare():
 		w.replace(n, respell(raw, old.Text(), want.Text()))
 		return nil
@@ -31,6 +37,9 @@ func (w *writer) value(n *node, want *tree.Node, st style) error {
 	w.replace(n, text)
 	return err
 }
+
+// isMovedPlaceholder reports whether a value stood bare elsewhere in the document.
+func (w *writer) isMovedPlaceholder(value *tree.Node) bool { return w.placeholders[value.Origin()] }
 
 func (w *writer) replace(n *node, text string) {
 	w.edits = append(w.edits, splice.Edit{Start: n.start, End: n.end, Text: w.withLineEnds(text, n.start)})
@@ -99,7 +108,7 @@ func (w *writer) firstItems(n *node, slots []splice.Slot) splice.Edit {
 
 // likeLast makes a new string a date among dates, and a string among strings.
 func likeLast(value *tree.Node, array *node) *tree.Node {
-	if len(array.children) == 0 || value.Kind() != tree.String {
+	if len(array.children) == 0 || value.Kind() != tree.String || isPlaceholder(value.Text()) {
 		return value
 	}
 	last := array.children[len(array.children)-1].value

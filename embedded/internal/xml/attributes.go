@@ -15,7 +15,10 @@ func (w *writer) attributes(e *element, want []tree.Child) error {
 	for i, a := range e.attributes {
 		old[i] = tree.Child{Key: attributeMark + a.name, Value: a.value}
 	}
-	pairs := splice.Align(tree.NewMapping(old...), tree.NewMapping(want...))
+	names := tree.NewMapping(old...)
+	pairs := splice.PairRenames(names, splice.Align(names, tree.NewMapping(want...)), func(_ int, child tree.Child) bool {
+		return w.checkName(strings.TrimPrefix(child.Key, attributeMark)) == nil
+	})
 	for _, pair := range pairs {
 		value := pair.Child.Value
 		if pair.Old < 0 {
@@ -24,7 +27,13 @@ func (w *writer) attributes(e *element, want []tree.Child) error {
 				return err
 			}
 			w.Add(e.attributesEnd(), w.gapAfterAttributes(e)+text)
-		} else if a := e.attributes[pair.Old]; a.value.Text() != value.Text() {
+			continue
+		}
+		a := e.attributes[pair.Old]
+		if name := strings.TrimPrefix(pair.Child.Key, attributeMark); name != a.name {
+			w.Replace(span{Start: a.Start, End: a.Start + len(a.name)}, name)
+		}
+		if a.value.Text() != value.Text() {
 			enc := w.encoderFor(w.quoteOf(a), a.value, value)
 			w.Replace(a.quoted, enc.respell(w.Source(a.quoted), value.Text()))
 		}

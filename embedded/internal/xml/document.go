@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
@@ -23,11 +23,11 @@ const (
 	whiteSpace    = " \t\r\n"
 )
 
-type span = siblings.Span
+type span = rows.Span
 
 // Document is an XML text that has been read.
 type Document struct {
-	text *siblings.Text
+	text *rows.Text
 	root *tree.Node
 	// top stands for the document, and has the root element as its child if there is one.
 	top *element
@@ -110,7 +110,7 @@ func (d *Document) Root() *tree.Node { return d.root }
 // Normalize returns want as it reads back. All scalars are text, a list of one
 // is its item, and an element with nothing but text is that text.
 func (d *Document) Normalize(want *tree.Node) *tree.Node {
-	want = lines.CollapseAll(lines.AsText(want))
+	want = lines.CollapseAll(want.AsText())
 	if want.Kind() != tree.Mapping || want.Len() != 1 {
 		return want
 	}

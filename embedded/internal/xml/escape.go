@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -118,7 +118,7 @@ func decodeEscape(source string, inAttribute bool) (meaning string, size int) {
 func (d *Document) valueOf(r run) string {
 	source := d.text.Source(r.span)
 	if r.cdata {
-		return siblings.WithLineFeeds(source[len(cdataStart) : len(source)-len(cdataEnd)])
+		return rows.WithLineFeeds(source[len(cdataStart) : len(source)-len(cdataEnd)])
 	}
 	return decode(source, false).Value
 }
@@ -166,7 +166,7 @@ func checkCharacters(text string) error {
 // checkName returns an error unless name can be that of an element or attribute.
 func (d *Document) checkName(name string) error {
 	token, err := xml.NewDecoder(strings.NewReader("<" + name + ">")).RawToken()
-	if start, ok := token.(xml.StartElement); err != nil || !ok || fullName(start.Name) != name {
+	if start, ok := token.(xml.StartElement); err != nil || !ok || fullName(start.Name) != name || strings.Trim(name, ":") != name {
 		return problem.New("the key is not a name that XML allows").
 			Hint("a name starts with a letter or _, and goes on with letters, digits and _ - . or one :")
 	}
@@ -231,7 +231,7 @@ func (enc encoder) encode(text string) string {
 // source keeps its spelling. Line breaks in the result are \n.
 func (enc encoder) respell(source, text string) string {
 	inAttribute := enc.quote != 0
-	old := decode(siblings.WithLineFeeds(source), inAttribute)
+	old := decode(rows.WithLineFeeds(source), inAttribute)
 	// A bare > is legal, and would come back as &gt; if it did not count as a spelling.
 	if len(old.Escapes) == 0 && strings.Contains(source, ">") {
 		old.Escapes = []splice.Escape{{}}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ var format = siblingstest.Format{
 		"an XML element cannot be", "an XML attribute cannot be", "the text of an XML element cannot be",
 		"an XML element cannot get both text and elements", "text that is mixed with elements cannot be edited",
 		"the key is not a name that XML allows", "a new name must be ASCII", "XML cannot hold the character",
-		"the name stands",
+		"the name stands", "nothing declares the prefix",
 	},
 }
 
@@ -92,7 +93,8 @@ func xmllint(t *testing.T, args ...string) string {
 	var complaints strings.Builder
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
-	if err != nil {
+	// An error about a namespace does not change its exit code.
+	if err != nil || strings.Contains(complaints.String(), "Namespace prefix n ") {
 		t.Fatalf("xmllint: %v\n%s", err, complaints.String())
 	}
 	return string(out)
@@ -188,7 +190,7 @@ func FuzzReadXML(f *testing.F) {
 		}
 		// The data, written into an empty document, reads back.
 		_, err = format.Rewrite(t, "", func(*tree.Node) *tree.Node { return doc.Root() })
-		if err != nil && !strings.Contains(err.Error(), "cannot get both text and elements") {
+		if err != nil && !regexp.MustCompile("both text and elements|the prefix|not a name").MatchString(err.Error()) {
 			t.Fatal(treetest.Unmasked(err))
 		}
 	})

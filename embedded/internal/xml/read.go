@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -28,7 +28,7 @@ type reader struct {
 
 // Read parses text. One without any element is an empty mapping.
 func Read(text string) (*Document, error) {
-	d := &Document{text: siblings.NewText(text), top: &element{}, entities: map[*tree.Node][]string{}, mixed: map[*tree.Node]*element{}}
+	d := &Document{text: rows.NewText(text), top: &element{}, entities: map[*tree.Node][]string{}, mixed: map[*tree.Node]*element{}}
 	// The decoder would refuse a declaration of version 1.1 or of another
 	// encoding, so it is shown an unknown instruction of the same length.
 	blanked := strings.ReplaceAll(d.text.Text, "<?xml", "<?xm_")

@@ -5,17 +5,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // render spells an element that is new in its place.
-func (w *writer) render(name string, value *tree.Node, st style) (siblings.Entry, error) {
+func (w *writer) render(name string, value *tree.Node, st style) (rows.Entry, error) {
 	source := w.sourceOf(value)
 	if source == nil || source.name != name {
 		if err := w.checkName(name); err != nil {
-			return siblings.Entry{}, err
+			return rows.Entry{}, err
 		}
 	}
 	if source != nil {
@@ -23,28 +23,28 @@ func (w *writer) render(name string, value *tree.Node, st style) (siblings.Entry
 	}
 	p, err := w.partsOf(value)
 	if err != nil {
-		return siblings.Entry{}, err
+		return rows.Entry{}, err
 	}
 	start, err := w.renderStartTag(name, p.attributes, st)
 	if err != nil {
-		return siblings.Entry{}, err
+		return rows.Entry{}, err
 	}
 	var content string
 	switch {
 	case p.text != nil && len(p.elements) > 0:
-		return siblings.Entry{}, newMixedText()
+		return rows.Entry{}, newMixedText()
 	case p.text != nil:
 		content = w.encoderFor(0, p.text).content(p.plain, false)
 	case len(p.elements) > 0:
 		entries, err := w.renderElements(p.elements, st.inside())
 		if err != nil {
-			return siblings.Entry{}, err
+			return rows.Entry{}, err
 		}
 		content = st.body(entries)
 	case st.emptyEnd != ">":
-		return siblings.Entry{Text: start + st.emptyEnd}, nil
+		return rows.Entry{Text: start + st.emptyEnd}, nil
 	}
-	return siblings.Entry{Text: start + ">" + content + "</" + name + ">"}, nil
+	return rows.Entry{Text: start + ">" + content + "</" + name + ">"}, nil
 }
 
 // renderStartTag spells a start tag without its closing bracket.
@@ -64,13 +64,13 @@ func (w *writer) renderStartTag(name string, attributes []tree.Child, st style) 
 	return out.String(), nil
 }
 
-func (w *writer) renderElements(elements []tree.Child, st style) ([]siblings.Entry, error) {
-	var entries []siblings.Entry
+func (w *writer) renderElements(elements []tree.Child, st style) ([]rows.Entry, error) {
+	var entries []rows.Entry
 	for _, name := range elements {
 		for i, item := range lines.Items(name.Value) {
 			entry, err := w.render(name.Key, item, st)
 			if err != nil {
-				return nil, problem.UnderKey(siblings.UnderItem(err, name.Value, i), name.Key)
+				return nil, problem.UnderKey(rows.UnderItem(err, name.Value, i), name.Key)
 			}
 			entries = append(entries, entry)
 		}
@@ -80,10 +80,10 @@ func (w *writer) renderElements(elements []tree.Child, st style) ([]siblings.Ent
 
 // moved returns an element that was moved or copied as it is written, with its
 // new name and any other edits.
-func (w *writer) moved(e *element, name string, want *tree.Node, st style) (siblings.Entry, error) {
+func (w *writer) moved(e *element, name string, want *tree.Node, st style) (rows.Entry, error) {
 	inner := w.writer()
 	if err := inner.element(e, want); err != nil {
-		return siblings.Entry{}, err
+		return rows.Entry{}, err
 	}
 	entry := inner.Moved(w.rowsOf(e.parent)[e.index], want, st.indent, breaksText(want) || w.breaksValue(e))
 	entry.Text = "<" + name + entry.Text[len("<"+e.name):]

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
@@ -41,9 +41,9 @@ func (st style) inside() style {
 }
 
 // body returns children as the content of an element.
-func (st style) body(entries []siblings.Entry) string {
+func (st style) body(entries []rows.Entry) string {
 	if !st.inline {
-		return "\n" + siblings.Join(entries, st.inside().indent) + st.indent
+		return "\n" + rows.Join(entries, st.inside().indent) + st.indent
 	}
 	var out strings.Builder
 	for _, entry := range entries {
@@ -58,12 +58,12 @@ type survey struct {
 	// habits come from the first examples in the document.
 	habits  style
 	styles  map[*element]style
-	rows    map[*element][]siblings.Row
+	rows    map[*element][]rows.Row
 	byValue map[*tree.Node]*element
 }
 
 func newSurvey(d *Document) *survey {
-	s := &survey{Document: d, styles: map[*element]style{}, rows: map[*element][]siblings.Row{}}
+	s := &survey{Document: d, styles: map[*element]style{}, rows: map[*element][]rows.Row{}}
 	d.top.walk(func(e *element) bool {
 		if e != d.top {
 			s.habits = s.habits.or(s.examplesIn(e))
@@ -74,7 +74,7 @@ func newSurvey(d *Document) *survey {
 	return s
 }
 
-func (s *survey) writer() *writer { return &writer{survey: s, Editor: siblings.Editor{Text: s.text}} }
+func (s *survey) writer() *writer { return &writer{survey: s, Editor: rows.Editor{Text: s.text}} }
 
 // examplesIn returns the habits that one element shows.
 func (s *survey) examplesIn(e *element) style {
@@ -127,7 +127,7 @@ func (s *survey) styleBeside(e *element) style {
 }
 
 // rowsOf returns the rows of an element's children.
-func (s *survey) rowsOf(e *element) []siblings.Row {
+func (s *survey) rowsOf(e *element) []rows.Row {
 	if s.rows[e] == nil {
 		spans := make([]span, len(e.children))
 		for i, child := range e.children {
@@ -137,7 +137,7 @@ func (s *survey) rowsOf(e *element) []siblings.Row {
 		for i, row := range s.rows[e] {
 			if e.isMixed() && !row.OwnLines() {
 				// The blanks beside it belong to the text, so no edit copies or removes them.
-				s.rows[e][i] = siblings.Row{Span: row.Span, Top: row.Start, Bottom: row.End}
+				s.rows[e][i] = rows.Row{Span: row.Span, Top: row.Start, Bottom: row.End}
 			}
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -13,7 +13,7 @@ import (
 
 type writer struct {
 	*survey
-	siblings.Editor
+	rows.Editor
 }
 
 // parts are the three things that an element's value can hold.
@@ -77,7 +77,7 @@ func mixedText() error {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
-	want = lines.AsText(want)
+	want = want.AsText()
 	if err := lines.Require("an XML document", want, tree.Mapping); err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	if err := w.rootElement(root.Key, items[0]); err != nil {
 		return nil, problem.UnderKey(err, root.Key)
 	}
-	return d.text.Restore(w.Edits, false), nil
+	return d.text.Restore(w.Edits, false), checkPrefixes(d.root, want)
 }
 
 func rootCount(count int) error {
@@ -164,16 +164,16 @@ func (w *writer) staysLayout(e *element) bool {
 // looseComments returns the comments in an element that none of its children owns.
 func (w *writer) looseComments(e *element) string {
 	var loose strings.Builder
-	rows := w.rowsOf(e)
+	placed := w.rowsOf(e)
 	for _, comment := range e.comments {
-		for len(rows) > 0 && rows[0].Bottom <= comment.Start {
-			rows = rows[1:]
+		for len(placed) > 0 && placed[0].Bottom <= comment.Start {
+			placed = placed[1:]
 		}
-		if len(rows) == 0 || !rows[0].OwnLines() || comment.Start < rows[0].Top {
+		if len(placed) == 0 || !placed[0].OwnLines() || comment.Start < placed[0].Top {
 			loose.WriteString(w.Source(comment))
 		}
 	}
-	return siblings.WithLineFeeds(loose.String())
+	return rows.WithLineFeeds(loose.String())
 }
 
 // setText changes the text of an element that has no children. Comments and
@@ -242,7 +242,7 @@ func (w *writer) firstChildren(e *element, elements []tree.Child) error {
 		return err
 	}
 	if belowComments {
-		w.Add(e.content.End-len(endIndent), siblings.Join(entries, outer.inside().indent))
+		w.Add(e.content.End-len(endIndent), rows.Join(entries, outer.inside().indent))
 		return nil
 	}
 	if e.text != nil {
@@ -254,12 +254,21 @@ func (w *writer) firstChildren(e *element, elements []tree.Child) error {
 
 // children makes an element that has children hold these.
 func (w *writer) children(e *element, elements []tree.Child) error {
-	rows := func() []siblings.Row { return w.rowsOf(e) }
-	pairs := splice.Align(e.names, tree.NewMapping(elements...))
+	rows := func() []rows.Row { return w.rowsOf(e) }
+	pairs := splice.PairRenames(e.names, splice.Align(e.names, tree.NewMapping(elements...)), func(old int, child tree.Child) bool {
+		was, first := e.names.Child(old).Value, e.children[e.members[old][0]]
+		keepsTags := was.Kind() != tree.List && child.Value.Kind() != tree.List && !first.selfClosing()
+		return (keepsTags || tree.Equal(was, child.Value)) && w.checkName(child.Key) == nil
+	})
 	var gone []int
 	for _, pair := range pairs {
 		var err error
 		var removed []int
+		if pair.Old >= 0 && pair.Child.Key != e.names.Child(pair.Old).Key {
+			for _, i := range e.members[pair.Old] {
+				w.rename(e.children[i], pair.Child.Key)
+			}
+		}
 		switch {
 		case pair.Old < 0:
 			err = w.addLast(e, pair.Child)
@@ -289,6 +298,14 @@ func (w *writer) children(e *element, elements []tree.Child) error {
 	return nil
 }
 
+// rename changes the name in both of an element's tags.
+func (w *writer) rename(e *element, name string) {
+	w.Replace(span{Start: e.Start + len("<"), End: e.Start + len("<"+e.name)}, name)
+	if !e.selfClosing() {
+		w.Replace(span{Start: e.content.End + len("</"), End: e.content.End + len("</"+e.name)}, name)
+	}
+}
+
 // couldJoinCDATAEnd reports whether only elements keep a text from having ]]>, which XML forbids.
 func (w *writer) couldJoinCDATAEnd(e *element) bool {
 	var joined strings.Builder
@@ -300,13 +317,13 @@ func (w *writer) couldJoinCDATAEnd(e *element) bool {
 	return strings.Contains(joined.String(), cdataEnd)
 }
 
-func (w *writer) repeated(e *element, index int) siblings.Repeated {
+func (w *writer) repeated(e *element, index int) rows.Repeated {
 	name := e.names.Child(index)
-	return siblings.Repeated{
+	return rows.Repeated{
 		Value:   name.Value,
 		Members: e.members[index],
 		Edit:    func(row int, want *tree.Node) error { return w.element(e.children[row], want) },
-		Render: func(row int, want *tree.Node) (siblings.Entry, error) {
+		Render: func(row int, want *tree.Node) (rows.Entry, error) {
 			return w.render(name.Key, want, w.styleBeside(e.children[row]))
 		},
 	}
@@ -319,7 +336,7 @@ func (w *writer) addLast(e *element, name tree.Child) error {
 	for i, item := range lines.Items(name.Value) {
 		entry, err := w.render(name.Key, item, w.styleBeside(last))
 		if err != nil {
-			return siblings.UnderItem(err, name.Value, i)
+			return rows.UnderItem(err, name.Value, i)
 		}
 		// A blank line above a long element says nothing about a short one.
 		entry.Spaced = row.Spaced && (strings.Contains(entry.Text, "\n") || !w.Multiline(last.span))

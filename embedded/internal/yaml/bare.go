@@ -5,12 +5,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // To our parser no and "no" are the same string, but a YAML 1.1 reader, such as
 // Kubernetes' or Python's, takes the first for a boolean. This file decides
-// where quotes are therefore part of a value.
+// where quotes are therefore part of a value. They are also around a ${NAME},
+// since what is filled in for it may be a number.
 
 // isString reports whether our own parser reads the bare text as a string.
 func isString(text string) bool {
@@ -45,7 +48,36 @@ func isTypedWord(text string) bool {
 // staysBare reports whether a string is written without quotes, whatever its
 // neighbours or the value that it replaces have.
 func staysBare(value *tree.Node) bool {
-	return value.Kind() == tree.String && value.Bare() && value.Tag() == "" && isTypedWord(value.Text()) && isString(value.Text())
+	if value.Kind() != tree.String || !value.Bare() || value.Tag() != "" {
+		return false
+	}
+	return isTypedWord(value.Text()) && isString(value.Text()) || isBareVariable(value)
+}
+
+// isBareVariable reports whether a value is one ${NAME} that is to have no quotes.
+func isBareVariable(value *tree.Node) bool {
+	return value.Bare() && value.Tag() == "" && placeholder.IsVariable(value.Text()) && canBePlain(value.Text(), false)
+}
+
+// Explain names a bare ${NAME} that the writer had to quote.
+func (s *Stream) Explain(have, want *tree.Node) error {
+	if isBareVariable(want) && !have.Bare() {
+		return problem.New("%s cannot stand without quotes between YAML's brackets or braces", problem.Value(want.Text())).
+			Hint("if it is to be a string, put quotes around it in the patch")
+	}
+	for i, child := range want.All() {
+		written := have.Get(child.Key)
+		if want.Kind() == tree.List && i < have.Len() {
+			written = have.Child(i).Value
+		}
+		if written == nil {
+			continue
+		}
+		if err := s.Explain(written, child.Value); err != nil {
+			return problem.UnderChild(err, want, i)
+		}
+	}
+	return nil
 }
 
 // alike reports whether the scalar have, as it is written, may stand for want,
@@ -55,7 +87,7 @@ func alike(have, want *tree.Node) bool {
 	case have.Kind() != tree.String || have.Tag() != "" || have.Bare() == want.Bare():
 		return true
 	case have.Bare():
-		return !isAmbiguous(have.Text())
+		return !isAmbiguous(have.Text()) && !placeholder.IsVariable(have.Text())
 	}
 	return !staysBare(want)
 }

@@ -185,6 +185,8 @@ func fitsFlow(value *tree.Node, nested bool) bool {
 		switch {
 		case len(comments.Above) > 0 || comments.Beside != "" || suitsLiteral(child.Value.Text()):
 			return false
+		case isBareVariable(child.Value) || needsBlock(child.Value.Text()):
+			return false
 		case child.Value.Len() > 0 && (!nested || !fitsFlow(child.Value, true)):
 			return false
 		}

@@ -5,6 +5,9 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
+// unpairedKey stands in for << while keys are aligned, so that no wanted key pairs with it.
+const unpairedKey = "<<\x00"
+
 // sources returns the mappings that the value of a << key names.
 func sources(value *tree.Node) []*tree.Node {
 	if value.Kind() != tree.List {
@@ -100,7 +103,7 @@ func (w *writer) alignMerged(n *node, want *tree.Node) []splice.Pair {
 	}
 	if !stays {
 		for _, i := range merges {
-			written[i].Key = "<<\x00" // No wanted key may pair with it.
+			written[i].Key = unpairedKey
 		}
 	}
 	pairs := splice.Align(tree.NewMapping(written...), tree.NewMapping(children...))

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -18,38 +20,6 @@ import (
 
 // maskStart starts a mask. It is a noncharacter, and shorter than {{}}.
 const maskStart = "\uFDD1"
-
-// braceFinder finds the ends of placeholders, from the start of a text onwards.
-type braceFinder struct {
-	text string
-	// closer and lineEnd are the next }} and the next line break. They are kept,
-	// so that a long line is searched once.
-	closer, lineEnd int
-}
-
-// endOf returns the end of the placeholder that starts at pos, or 0. A nil
-// finder finds none.
-func (f *braceFinder) endOf(pos int) int {
-	if f == nil || !strings.HasPrefix(f.text[pos:], "{{") {
-		return 0
-	}
-	if f.lineEnd <= pos {
-		f.lineEnd = splice.LineEnd(f.text, pos)
-	}
-	if f.closer <= pos {
-		f.closer = f.lineEnd
-		if length := strings.Index(f.text[pos:f.lineEnd], "}}"); length >= 0 {
-			f.closer = pos + length
-		}
-	}
-	switch {
-	case f.closer == f.lineEnd:
-		return 0
-	case f.text[pos+2] == '{' && strings.HasPrefix(f.text[f.closer:], "}}}"):
-		return f.closer + len("}}}")
-	}
-	return f.closer + len("}}")
-}
 
 // skimTemplate outlines a document in which placeholders are text, if it has any.
 func skimTemplate(text string) outline {
@@ -178,7 +148,7 @@ func (w *writer) staysTemplate(text string, model *node, inFlow bool) bool {
 	if model == nil || model.form != plain || len(w.doc.placeholdersIn(model.body, model.end)) == 0 || !isPrintable(text) {
 		return false
 	}
-	words := replacePlaceholders(text, func(outside string) string { return outside }, func(string) string { return "x" })
+	words := placeholder.Replace(text, func(outside string) string { return outside }, func(string) string { return "x" })
 	return words != text && canBePlain(words, inFlow)
 }
 
@@ -192,11 +162,11 @@ func (w *writer) requote(n *node, want string) bool {
 	if !isPrintable(want) || n.form == single && strings.Contains(want, "\n") {
 		return false
 	}
-	source := quote + replacePlaceholders(want, escape, func(placeholder string) string {
-		if strings.Contains(placeholder, quote) {
-			return placeholder
+	source := quote + placeholder.Replace(want, escape, func(action string) string {
+		if strings.Contains(action, quote) {
+			return action
 		}
-		return escape(placeholder)
+		return escape(action)
 	}) + quote
 	list := "- " + source
 	if n.inFlow() {
@@ -209,16 +179,33 @@ func (w *writer) requote(n *node, want string) bool {
 	return true
 }
 
-// replacePlaceholders passes the placeholders of text through inside, and the rest through outside.
-func replacePlaceholders(text string, outside, inside func(string) string) string {
-	var out strings.Builder
-	finder, done := braceFinder{text: text}, 0
-	for pos := 0; pos < len(text); pos++ {
-		if end := finder.endOf(pos); end > 0 {
-			out.WriteString(outside(text[done:pos]) + inside(text[pos:end]))
-			done = end
-			pos = end - 1
-		}
+// breaksAction reports whether a kind of quotes would put an escape into an action of text.
+func breaksAction(text string, quote form) bool {
+	if quote == single {
+		return placeholder.ActionsHold(text, "'")
 	}
-	return out.String() + outside(text[done:])
+	return quote == double && placeholder.ActionsHold(text, `"\`)
+}
+
+// needsBlock reports whether a line of text keeps its actions as they are only in a | block.
+func needsBlock(text string) bool {
+	return breaksAction(text, double) && breaksAction(text, single) && isPrintable(text) && !strings.Contains(text, "\n") && !endsToken(text, 0)
+}
+
+// takesLiteral reports whether a new string is written as a | block.
+func (w *writer) takesLiteral(value *tree.Node, at place) bool {
+	text := value.Text()
+	if suitsLiteral(text) {
+		quote := w.quoteFor(value, at)
+		return !quote.isQuoted() || breaksAction(text, quote)
+	}
+	return needsBlock(text) && !w.staysTemplate(text, w.quoteModel(value, at), false)
+}
+
+// changesQuotes reports whether the quoted string n needs another style for want,
+// whose actions would get escapes. A string whose actions have some already keeps
+// its style. So does one that holds a file, which is read only after the YAML around it.
+func changesQuotes(n *node, want *tree.Node) bool {
+	old := n.value.Text()
+	return breaksAction(want.Text(), n.form) && !breaksAction(old, n.form) && !want.IsEditedDocument() && !strings.Contains(old, "\n")
 }

@@ -57,7 +57,7 @@ func (w *writer) modelsFor(value *tree.Node, at place) []*node {
 }
 
 func (w *writer) blockValue(value *tree.Node, at place) piece {
-	if value.Kind() == tree.String && suitsLiteral(value.Text()) && !w.quoteFor(value, at).isQuoted() {
+	if value.Kind() == tree.String && w.takesLiteral(value, at) {
 		return w.literal(value, at)
 	}
 	if value.Len() == 0 {

@@ -3,6 +3,7 @@ package yaml
 import (
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 )
 
@@ -42,7 +43,7 @@ type skimmer struct {
 	afterKey  bool
 	keyIndent int
 	// braces is nil unless {{ … }} is text.
-	braces *braceFinder
+	braces *placeholder.Finder
 }
 
 // skim outlines one document.
@@ -50,7 +51,7 @@ func skim(text string, placeholders bool) outline {
 	s := skimmer{text: text, indents: []int{-1}, keyColumn: -1}
 	s.skipHead()
 	if placeholders {
-		s.braces = &braceFinder{text: text}
+		s.braces = &placeholder.Finder{Text: text}
 	}
 	for s.skipSpace(); s.pos < len(text); s.skipSpace() {
 		s.token()
@@ -183,7 +184,7 @@ func (s *skimmer) countOffsets(isItem bool, column int) {
 }
 
 func (s *skimmer) punctuation(c byte) {
-	if s.braces.endOf(s.pos) > 0 {
+	if s.braces.EndOf(s.pos) > 0 {
 		s.plain()
 		return
 	}
@@ -209,12 +210,12 @@ func (s *skimmer) quoted() {
 	s.pos = quotedEnd(s.text, from)
 	for s.braces != nil && s.pos < len(s.text) && !s.mayFollowScalar(s.pos) {
 		open := strings.LastIndex(s.text[from:s.pos], "{{")
-		if open < 0 || s.braces.endOf(from+open) < s.pos {
+		if open < 0 || s.braces.EndOf(from+open) < s.pos {
 			return
 		}
-		placeholder := span{from + open, s.braces.endOf(from + open)}
-		s.placeholders = append(s.placeholders, placeholder)
-		from = placeholder.end
+		action := span{from + open, s.braces.EndOf(from + open)}
+		s.placeholders = append(s.placeholders, action)
+		from = action.end
 		s.pos = closingQuoteEnd(s.text, from, quote)
 	}
 }
@@ -256,7 +257,7 @@ func (s *skimmer) skipPlain(found func(placeholder span)) {
 			s.pos++
 			continue
 		}
-		switch end := s.braces.endOf(s.pos); {
+		switch end := s.braces.EndOf(s.pos); {
 		case end > 0:
 			found(span{s.pos, end})
 			s.pos = end

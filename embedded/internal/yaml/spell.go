@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/inlay-krm/inlay/embedded/internal/placeholder"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -19,11 +20,15 @@ func (w *writer) inline(value *tree.Node, at place, inFlow bool) string {
 	case tree.List, tree.Mapping:
 		text = bracket(value.Kind(), "")
 	case tree.String:
-		if staysBare(value) || value.Tag() == "" && w.staysTemplate(text, w.quoteModel(value, at), inFlow) {
+		if staysBare(value) && canBePlain(text, inFlow) || value.Tag() == "" && w.staysTemplate(text, w.quoteModel(value, at), inFlow) {
 			return text
 		}
 		bare := value.Bare() && isString(text) || value.Tag() != ""
-		text = spellString(text, w.quoteFor(value, at), bare, inFlow)
+		quote := w.quoteFor(value, at)
+		if !bare && !quote.isQuoted() && placeholder.IsVariable(text) {
+			quote = double
+		}
+		text = spellString(text, quote, bare, inFlow)
 	case tree.Null:
 		if text == "" {
 			text = "null"
@@ -71,11 +76,12 @@ func (w *writer) spellKey(child tree.Child, from *node, l look, inFlow bool) str
 // spellString quotes text as asked where it can, and else with double quotes.
 // A bare word may stay bare although some reader would not take it for a string.
 func spellString(text string, quote form, bare, inFlow bool) string {
+	fitsSingle := isPrintable(text) && !strings.Contains(text, "\n")
 	switch {
-	case quote == single && isPrintable(text) && !strings.Contains(text, "\n"):
-		return "'" + escapeSingle(text) + "'"
 	case !quote.isQuoted() && canBePlain(text, inFlow) && (bare || !isAmbiguous(text)):
 		return text
+	case fitsSingle && (breaksAction(text, double) || quote == single && !breaksAction(text, single)):
+		return "'" + escapeSingle(text) + "'"
 	}
 	return `"` + escapeDouble(text) + `"`
 }

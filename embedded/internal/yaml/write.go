@@ -133,7 +133,7 @@ func (w *writer) value(n *node, want *tree.Node) {
 		w.replace(n, want)
 	case !want.Kind().IsScalar():
 		w.collection(n, want)
-	case want.Kind() != tree.String || staysBare(want) || !w.spliceString(n, want.Text()):
+	case want.Kind() != tree.String || staysBare(want) || changesQuotes(n, want) || !w.spliceString(n, want.Text()):
 		w.replace(n, want)
 	}
 }
@@ -147,7 +147,9 @@ func (w *writer) collection(n *node, want *tree.Node) {
 	if n.hasMergeKey() {
 		pairs = w.alignMerged(n, want)
 	} else {
-		pairs = splice.AlignFunc(n.value, want, alike)
+		pairs = splice.PairRenames(n.value, splice.AlignFunc(n.value, want, alike), func(old int, child tree.Child) bool {
+			return w.canRename(&n.entries[old], child.Key)
+		})
 	}
 	switch {
 	case n.form == block && len(pairs) == 0,
@@ -172,12 +174,23 @@ func (w *writer) collection(n *node, want *tree.Node) {
 	}
 }
 
-// keptEntry makes an entry that stays hold want.
-func (w *writer) keptEntry(e *entry, want *tree.Node) {
-	if e.key != nil && e.key.refs {
+// canRename reports whether an entry's key is a scalar on one line, and the new one can be so too.
+func (w *writer) canRename(e *entry, name string) bool {
+	key := e.key
+	isSimple := key.start == key.body && key.body < key.end && (key.form == plain || key.form.isQuoted())
+	return isSimple && splice.LineEnd(w.text[:key.end], key.start) == key.end && len(escapeDouble(name)) < longestKey/2
+}
+
+// keptEntry makes an entry that stays hold want, whose key may be a new one.
+func (w *writer) keptEntry(e *entry, want tree.Child) {
+	switch {
+	case e.key != nil && !e.merge && e.name() != want.Key:
+		name := spellString(want.Key, e.key.form, want.BareKey && want.Key != "<<", e.key.inFlow())
+		w.put(e.key.start, e.key.end, name, nil)
+	case e.key != nil && e.key.refs:
 		w.value(e.key, e.key.value)
 	}
-	w.value(e.value, want)
+	w.value(e.value, want.Value)
 }
 
 func (w *writer) blockEntries(n *node, pairs []splice.Pair, kept []bool) {
@@ -196,7 +209,7 @@ func (w *writer) blockEntries(n *node, pairs []splice.Pair, kept []bool) {
 			w.blockGap(n, done, next, added)
 		}
 		if i < len(pairs) && kept[next] {
-			w.keptEntry(&n.entries[next], pairs[i].Child.Value)
+			w.keptEntry(&n.entries[next], pairs[i].Child)
 		}
 		added = piece{}
 		done = next + 1

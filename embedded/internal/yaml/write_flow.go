@@ -15,7 +15,7 @@ func (w *writer) flowEntries(n *node, pairs []splice.Pair, reshaped bool) {
 			continue
 		}
 		e, before := &n.entries[pair.Old], len(w.edits)
-		w.keptEntry(e, pair.Child.Value)
+		w.keptEntry(e, pair.Child)
 		last := e.lastInFlow()
 		if !reshaped || len(w.edits) > before && w.edits[len(w.edits)-1].End >= last.end {
 			continue
