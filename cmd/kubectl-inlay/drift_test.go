@@ -104,7 +104,7 @@ func TestDriftWarningsReachStderr(t *testing.T) {
 	const warning = `warning: inlay.yaml:5: ConfigMap passed/app-2: data.settings
   the entry passes over this target: the string is not a YAML or JSON document, and its key names no format
   it is not valid JSON at line 1: the text ends too early
-  give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff
+  give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl, commas or text, or use type: diff
   if that is as it should be, set options.allowMissing
 `
 	w.run("diff").is(t, 0, "", warning)

@@ -40,7 +40,7 @@ func manual(t *testing.T, language string) []string {
 func TestTheManualsFirstPatchAndHook(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "platform")
-	objects := strings.ReplaceAll(awsAuth+"---\n"+awsNode, "metadata: {name:", "metadata: {namespace: kube-system, name:")
+	objects := strings.ReplaceAll(awsAuth, "metadata: {name:", "metadata: {namespace: kube-system, name:")
 	w.create(objects)
 	w.file("inlay.yaml", manual(t, "yaml")[0])
 	lastOf := func(commands string) (printed result) {
@@ -64,7 +64,7 @@ func TestTheManualsFirstPatchAndHook(t *testing.T) {
 	pod.launch().wait().prints(t, manual(t, "text")[0])
 	equal(t, "mapRoles", w.field("ConfigMap/kube-system/aws-auth", "data", "mapRoles"),
 		nodeRole+"- rolearn: arn:aws:iam::111122223333:role/ci\n  username: ci\n  groups: [deployers]\n")
-	pod.launch().wait().prints(t, "ConfigMap kube-system/aws-auth unchanged\nDaemonSet kube-system/aws-node unchanged\n")
+	pod.launch().wait().prints(t, "ConfigMap kube-system/aws-auth unchanged\n")
 }
 
 func TestDeploymentCarriesFilesAndSecrets(t *testing.T) {
@@ -178,4 +178,25 @@ func TestBundleKeepsTheOptions(t *testing.T) {
 	pod := w.install(w.run("manifests --image inlay"), "Job/inlay-test")
 	pod.check([]string{"patch configmaps options/app"}, nil)
 	pod.launch().wait().fails(t, "volume/config-1/inlay.yaml:6: ConfigMap options/app"+noServer)
+}
+
+func TestAFolderOfConfigs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "folder")
+	const head = "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata: {name: team}\npatches:\n- target: {kind: ConfigMap, name: app}\n"
+	w.file("configs/1.yaml", head+"  set: {data.key: first, data.more: x}\n")
+	w.file("configs/2.yaml", head+"  path: patch.yaml\n")
+	w.file("configs/patch.yaml", "data: {key: second}\n")
+	const patched = "ConfigMap folder/app patched: data.key, data.more\n"
+
+	w.configMap("app", "key: old")
+	w.spawn(w.binary, "apply", "-c", "configs").wait().prints(t, patched)
+	equal(t, "the data", w.field("ConfigMap/app", "data"), `{"key":"second","more":"x"}`)
+
+	w.remove("ConfigMap/app")
+	w.configMap("app", "key: old")
+	pod := w.install(w.spawn(w.binary, "manifests", "--image", "inlay", "-c", "configs").wait(), "Job/inlay-team")
+	pod.check([]string{"patch configmaps folder/app"}, nil)
+	pod.launch().wait().prints(t, patched)
+	equal(t, "the data after the Job", w.field("ConfigMap/app", "data"), `{"key":"second","more":"x"}`)
 }

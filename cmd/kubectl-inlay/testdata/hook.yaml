@@ -25,15 +25,6 @@ rules:
   - configmaps
   resourceNames:
   - aws-auth
-- verbs:
-  - get
-  - patch
-  apiGroups:
-  - apps
-  resources:
-  - daemonsets
-  resourceNames:
-  - aws-node
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -61,28 +52,19 @@ metadata:
     app.kubernetes.io/instance: inlay-eks
     app.kubernetes.io/name: inlay
 data:
-  PARAM_1: account=111122223333
   inlay.yaml: |
     apiVersion: inlay.fn/v1
     kind: Inlay
-    metadata:
-      name: eks
-    options: {strict: true}
+    metadata: {name: eks}
     patches:
     - target: {kind: ConfigMap, name: aws-auth, namespace: kube-system}
       into: data.mapRoles
       mergeKeys: {.: rolearn}
-      template: true
       patch: |
-        - rolearn: arn:aws:iam::{{ .account }}:role/ci
+        - rolearn: arn:aws:iam::111122223333:role/ci
           username: ci
           groups: [deployers]
           $patch: add
-    - target: {kind: DaemonSet, name: aws-node, namespace: kube-system}
-      into: spec.template.spec.containers.[name=aws-node]
-      patch: |
-        env:
-        - {name: ENABLE_PREFIX_DELEGATION, value: "true", $patch: add}
 ---
 apiVersion: batch/v1
 kind: Job
@@ -119,13 +101,6 @@ spec:
         - apply
         - --namespace=platform
         - --config=/etc/inlay/config-1/inlay.yaml
-        - --param=$(PARAM_1)
-        env:
-        - name: PARAM_1
-          valueFrom:
-            configMapKeyRef:
-              name: inlay-eks
-              key: PARAM_1
         resources:
           limits:
             memory: 512Mi
