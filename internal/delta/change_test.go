@@ -64,6 +64,7 @@ func TestCompare(t *testing.T) {
 		{"a port keeps its name", service + "[{name: web, port: 80}]", service + "[{name: web, port: 81}]", "~spec.ports.[name=web].port"},
 		{"a port keeps its number", service + "[{name: web, port: 80}]", service + "[{name: www, port: 80}]", "~spec.ports.[name=web].name"},
 		{"flags", "l: [--a=1, --b=1]", "l: [--c=1, --b=2]", "+l.[~=--c=.*]; ~l.[~=--b=.*]; -l.[~=--a=.*]"},
+		{"one name twice", "l: [{alert: a, level: page, x: 1}, {alert: a, level: mail}]", "l: [{alert: a, level: mail}, {alert: a, level: page, x: 2}]", "order l; ~l.[alert=a].[?level=page].x"},
 		{"like items", "l: [{a: x, b: 1, c: 1}]", "l: [{d: y}, {a: x, b: 1, c: 2}]", "+l.[d=y]; ~l.[a=x].c"},
 		{"a document", configMap + `a.yaml: "k: 1"`, configMap + `a.yaml: "k: 2"`, "~data.[a.yaml].k"},
 		{"a comment", configMap + `a.yaml: "k: 1"`, configMap + `a.yaml: "k: 1 # why"`, "layout data.[a.yaml]"},

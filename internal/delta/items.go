@@ -39,7 +39,7 @@ func MergeKeyOf(list *view.Node) []string {
 }
 
 // matcher decides which items of two lists are versions of each other. Items pair by their
-// names first, then by equal value, and those left between the same neighbours by likeness.
+// names, by equal value and by what a path calls them, and those left between the same neighbours by likeness.
 type matcher struct {
 	before, after []*view.Node
 	// namings are tried in order.
@@ -55,7 +55,9 @@ func matchItems(before, after []*view.Node, namings []naming) []int {
 	for _, name := range namings {
 		m.pairByName(name)
 	}
-	for _, gap := range m.pairByValue() {
+	gaps := m.pairByValue()
+	m.pairByStep()
+	for _, gap := range gaps {
 		m.pairByLikeness(gap)
 	}
 	return m.source
@@ -66,9 +68,14 @@ func (m *matcher) pair(i, j int) {
 	m.isTaken[i] = true
 }
 
+// isDone reports whether one of the lists has no item left to pair.
+func (m *matcher) isDone() bool {
+	return !slices.Contains(m.source, -1) || !slices.Contains(m.isTaken, false)
+}
+
 // pairByName pairs the items whose name stands once in each list.
 func (m *matcher) pairByName(name naming) {
-	if !slices.Contains(m.source, -1) || !slices.Contains(m.isTaken, false) {
+	if m.isDone() {
 		return
 	}
 	oldIndex := indexByName(m.before, name)
@@ -121,7 +128,7 @@ func (m *matcher) marks() (before, after []mark) {
 // pairByValue pairs equal items, at first those that keep their order and then those that
 // have moved. It returns the gaps between the items that keep their order.
 func (m *matcher) pairByValue() []sequence.Hunk {
-	if !slices.Contains(m.source, -1) || !slices.Contains(m.isTaken, false) {
+	if m.isDone() {
 		return nil
 	}
 	oldMarks, newMarks := m.marks()
@@ -146,6 +153,36 @@ func (m *matcher) pairByValue() []sequence.Hunk {
 		}
 	}
 	return gaps
+}
+
+// pairByStep pairs the mappings that are left and that a path calls the same, as it
+// calls two alerts of one name by their severity.
+func (m *matcher) pairByStep() {
+	if m.isDone() {
+		return
+	}
+	left := map[string]int{}
+	for i, item := range m.before {
+		if !m.isTaken[i] {
+			left[stepName(item)] = i
+		}
+	}
+	delete(left, "")
+	for j, item := range m.after {
+		if m.source[j] >= 0 {
+			continue
+		}
+		if i, ok := left[stepName(item)]; ok {
+			m.pair(i, j)
+		}
+	}
+}
+
+func stepName(item *view.Node) string {
+	if step := item.Step(); item.Kind() == tree.Mapping && len(step.Match) > 0 {
+		return step.String()
+	}
+	return ""
 }
 
 // pairByLikeness pairs the items that are left in a gap, and keeps their order.

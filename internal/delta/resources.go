@@ -3,7 +3,6 @@ package delta
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 
@@ -59,29 +58,6 @@ type Pair struct{ Old, New *Resource }
 // SameText reports whether the versions are known to be equal without parsing them.
 func (p Pair) SameText() bool {
 	return p.Old != nil && p.New != nil && !p.Old.InList() && p.Old.Part.Text == p.New.Part.Text
-}
-
-// Read reads two sides, each from a file, a folder or "-".
-func Read(oldPath, newPath string, stdin io.Reader) (before, after *Side, err error) {
-	if oldPath == "-" && newPath == "-" {
-		return nil, nil, problem.New("only one of the two sides can be stdin")
-	}
-	if before, err = ReadSide(oldPath, stdin); err != nil {
-		return nil, nil, err
-	}
-	if after, err = ReadSide(newPath, stdin); err != nil {
-		return nil, nil, err
-	}
-	return before, after, nil
-}
-
-// ReadSide reads one side from a file, a folder or "-".
-func ReadSide(path string, stdin io.Reader) (*Side, error) {
-	files, err := manifest.Read([]string{path}, stdin)
-	if err != nil {
-		return nil, err
-	}
-	return NewSide(files)
 }
 
 // NewSide finds the resources in files. It leaves out those that configure a host or Inlay.

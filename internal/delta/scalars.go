@@ -26,7 +26,8 @@ func sameScalar(before, after *view.Node) bool {
 	case oldTraits.OnlyText:
 		return true
 	case a.Kind() == tree.Number:
-		return !oldTraits.TypedNumbers || isFloat(a) == isFloat(b)
+		// Kubernetes takes 1.0 for 1, but many programs refuse it where they want an integer.
+		return before.Within() == nil || isFloat(a) == isFloat(b)
 	case a.Bare() == b.Bare():
 		return true
 	case a.Bare() && oldTraits.TypedWords, b.Bare() && newTraits.TypedWords:

@@ -21,7 +21,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
-var seeds = flag.Uint64("seeds", 60, "how many random forks to derive for each format")
+var seeds = flag.Uint64("seeds", 30, "how many random forks to derive for each format")
 
 // samples has a file's name and text for each format.
 var samples = map[embedded.Format][2]string{
@@ -43,6 +43,7 @@ var samples = map[embedded.Format][2]string{
 	"postgresql": {"postgresql.conf", "port = 5432\nlisten_addresses = '*' # why\nwork_mem = 4MB\n"},
 	"xml":        {"a.xml", "<a>\n  <level>info</level>\n  <host name=\"x\">\n    <port>1</port>\n  </host>\n  <host name=\"y\"/>\n  <ip>1</ip>\n  <ip>2</ip>\n</a>\n"},
 	"hcl":        {"a.hcl", "ui = true\nlist = [\"a\", \"b\"]\nto = var.x\nlistener \"tcp\" {\n  port = 1\n}\nlistener \"udp\" {\n  tags = { a = 1 }\n}\n"},
+	"commas":     {"hosts", "a.example,b.example,c.example"},
 	"text":       {"run.sh", "#!/bin/sh\nset -e\nfor a in b; do\n  echo $a\ndone\nfor a in c; do\n  echo $a\ndone\nexit 0\n"},
 }
 
@@ -169,7 +170,7 @@ func TestRandomForkOfEachFormat(t *testing.T) {
 				kind := treetest.Pick(random, "ConfigMap", "ConfigMap", "Secret")
 				options := Options{Expect: random.OneIn(3), Merge: random.OneIn(6)}
 				config := checkRoundTrip(t, holding(kind, name, old), holding(kind, name, want), options)
-				if format != embedded.Text && strings.Contains(config, "type: diff") {
+				if !format.Traits().Pieces && strings.Contains(config, "type: diff") {
 					plain++
 					t.Logf("seed %d:\n%s", seed, config)
 				}

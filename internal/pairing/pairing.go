@@ -12,8 +12,6 @@ type (
 
 // These are delta's functions.
 var (
-	Read        = delta.Read
-	ReadSide    = delta.ReadSide
 	NewSide     = delta.NewSide
 	Match       = delta.Resources
 	WithoutHash = delta.WithoutHash
