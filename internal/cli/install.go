@@ -57,4 +57,4 @@ func runInstall(cmd *cobra.Command, register func() ([]install.Outcome, error), 
 }
 
 // showErrors makes errors reach the user under a host that discards stderr.
-func showErrors(root *cobra.Command) { root.SetErr(hosts.Errors()) }
+func showErrors(root *cobra.Command) { root.SetErr(hosts.Stderr()) }

@@ -8,10 +8,12 @@
 package resourcelist
 
 import (
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/kio"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/manifest"
@@ -26,50 +28,96 @@ func Execute(processor framework.ResourceListProcessor, input manifest.File) (st
 	if err != nil {
 		return "", err
 	}
-	// The framework gets a processor that never fails, so that any error of its is kyaml's own.
-	var failure error
-	noting := framework.ResourceListProcessorFunc(func(list *framework.ResourceList) error {
-		failure = processor.Process(list)
-		return nil
-	})
-	var answer string
-	if isRoutine(doc) {
-		answer, err = execute(noting, doc.Text)
-	} else {
-		answer, err = executeInEnvelopes(noting, doc)
+	list, err := parse(doc)
+	if err != nil {
+		return "", Masked(err).In(input.Name)
 	}
+	var failure error
+	// The framework gets a processor that never fails, so that any error of its is kyaml's own.
+	err = execute(list, func(request *framework.ResourceList) { failure = processor.Process(request) })
+	if err != nil {
+		return "", Masked(err).In(input.Name)
+	}
+	answer, err := textOf(list, doc)
 	if err != nil {
 		return "", Masked(err).In(input.Name)
 	}
 	return answer, failure
 }
 
-func execute(processor framework.ResourceListProcessor, text string) (string, error) {
-	var answer strings.Builder
-	err := framework.Execute(processor, &kio.ByteReadWriter{
-		Reader:                strings.NewReader(text),
-		Writer:                &answer,
-		OmitReaderAnnotations: true,
-		KeepReaderAnnotations: true,
-	})
-	return answer.String(), err
+// execute runs process under the framework, and puts its items and results into the list.
+//
+// The framework reads the config and writes the results, but the items go past its
+// reader and writer. Those keep annotations on each item, which drops empty
+// metadata, writes through aliases, and takes quadratic time on many labels.
+func execute(list *yaml.Node, process func(*framework.ResourceList)) error {
+	request, err := yaml.String(withoutItems(list))
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	err = framework.Execute(framework.ResourceListProcessorFunc(func(request *framework.ResourceList) error {
+		for _, item := range yaml.NewRNode(Field(list, "items")).Content() {
+			request.Items = append(request.Items, yaml.NewRNode(resolved(item)))
+		}
+		process(request)
+		items := &yaml.Node{Kind: yaml.SequenceNode}
+		for _, item := range request.Items {
+			items.Content = append(items.Content, item.YNode())
+		}
+		setField(list, "items", items)
+		request.Items = nil
+		return nil
+	}), &kio.ByteReadWriter{Reader: strings.NewReader(request), Writer: &text})
+	if err != nil {
+		return err
+	}
+	answer, err := Parse(text.String())
+	if err != nil {
+		return err
+	}
+	if results := Field(answer, "results"); results != nil {
+		if earlier := Field(list, "results"); earlier != nil {
+			results.Content = slices.Concat(earlier.Content, results.Content)
+		}
+		setField(list, "results", results)
+	}
+	return nil
+}
+
+// withoutItems returns what the framework is to read of a list.
+func withoutItems(list *yaml.Node) *yaml.Node {
+	request := &yaml.Node{Kind: yaml.MappingNode}
+	setField(request, "apiVersion", stringNode(kio.ResourceListAPIVersion))
+	setField(request, "kind", stringNode(kio.ResourceListKind))
+	setField(request, "items", &yaml.Node{Kind: yaml.SequenceNode})
+	if functionConfig := Field(list, "functionConfig"); functionConfig != nil {
+		setField(request, "functionConfig", functionConfig)
+	}
+	return Guarded(request)
+}
+
+// textOf writes a list in the syntax of the one that it answers.
+func textOf(list *yaml.Node, request *manifest.Document) (string, error) {
+	text, err := yaml.String(Guarded(list))
+	if err != nil || !request.IsJSON() {
+		return text, err
+	}
+	return inJSON(text, request)
 }
 
 // open returns the one document of the input that is not empty. Inlay's own
 // reader goes first because it knows the limits on depth and aliases, and words
 // a syntax error without showing a Secret.
 func open(input manifest.File) (*manifest.Document, error) {
-	parts, err := manifest.Split(input)
+	docs, err := manifest.Documents(input)
 	if err != nil {
 		return nil, err
 	}
 	const hint = "to patch plain manifests, use: inlay patch -c CONFIG"
 	var list *manifest.Document
-	for _, part := range parts {
-		doc, err := part.Open()
+	for _, doc := range docs {
 		switch {
-		case err != nil:
-			return nil, err
 		case doc.IsEmpty():
 			continue
 		case list != nil || doc.Root().Get("kind").Text() != kio.ResourceListKind:

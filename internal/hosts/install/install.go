@@ -8,7 +8,6 @@ package install
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -55,7 +54,7 @@ func place(dir string, files ...file) ([]Outcome, error) {
 		receipt.content = append(receipt.content, receiptLine(f.name, f.content)...)
 	}
 	var outcomes []Outcome
-	var stale []file
+	var writes []manifest.Write
 	for _, f := range append(files, receipt) {
 		path := filepath.Join(dir, f.name)
 		current, err := isCurrent(path, f, old)
@@ -64,10 +63,14 @@ func place(dir string, files ...file) ([]Outcome, error) {
 		}
 		outcomes = append(outcomes, Outcome{path, !current})
 		if !current {
-			stale = append(stale, f)
+			before, _ := os.ReadFile(path) // A new file has nothing to read.
+			writes = append(writes, manifest.Write{Name: path, Old: string(before), New: string(f.content), Mode: f.mode})
 		}
 	}
-	if err := write(dir, stale); err != nil {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, manifest.Failure(dir, "create", err)
+	}
+	if err := manifest.WriteAll(writes); err != nil {
 		return nil, err
 	}
 	return outcomes, nil
@@ -98,36 +101,4 @@ func isCurrent(path string, f file, receipt []byte) (bool, error) {
 	}
 	return false, problem.New("it is in the way: inlay install did not write it, or it was changed since").
 		Hint("nothing was written; move it away and install again").In(path)
-}
-
-// write stages every file before it renames any, so that a full disk leaves no
-// half of a plugin for the host to trip over.
-func write(dir string, files []file) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return manifest.Failure(dir, "create", err)
-	}
-	var staged []string
-	defer func() {
-		for _, path := range staged {
-			_ = os.Remove(path) // It is gone if it was renamed.
-		}
-	}()
-	for _, f := range files {
-		out, err := os.CreateTemp(dir, ".inlay-*")
-		if err != nil {
-			return manifest.Failure(dir, "write to", err)
-		}
-		staged = append(staged, out.Name())
-		_, err = out.Write(f.content)
-		if err = errors.Join(err, out.Chmod(f.mode), out.Close()); err != nil {
-			return manifest.Failure(filepath.Join(dir, f.name), "write", err)
-		}
-	}
-	for i, f := range files {
-		path := filepath.Join(dir, f.name)
-		if err := os.Rename(staged[i], path); err != nil {
-			return manifest.Failure(path, "replace", err)
-		}
-	}
-	return nil
 }
