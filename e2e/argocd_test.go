@@ -126,14 +126,6 @@ func TestArgoCDWithAKustomization(t *testing.T) {
 	equal(t, got, edited(t, s.run("kustomize build ."), ": 1m", ": 30s"))
 }
 
-func TestArgoCDRunsNoFunctionOfTheSource(t *testing.T) {
-	s := newShell(t, "kustomize").in("examples/kustomize")
-	r := generate(s, text("patches", setA))
-	contains(t, r.stderr, "kustomize build failed\n")
-	contains(t, r.stderr, "external plugins disabled")
-	equal(t, r.stdout, "")
-}
-
 func TestArgoCDWithAPlainFolder(t *testing.T) {
 	s := newShell(t)
 	const first = `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "json"}, "data": {"a": "old"}}` + "\n"
@@ -189,7 +181,8 @@ func TestArgoCDErrors(t *testing.T) {
 	s.write("empty/below/a.yaml", configMap("app", "old"))
 	s.write("chart/Chart.yaml", "")
 	s.write("kustomization/kustomization.yaml", "")
-	check(t, os.Symlink("../plain/a.yaml", s.dir+"/chart/link.yaml"))
+	s.write("linked/Chart.yaml", "")
+	check(t, os.Symlink("../plain/a.yaml", s.dir+"/linked/link.yaml"))
 	patches := text("patches", setA)
 	for _, c := range []struct {
 		dir        string
@@ -210,16 +203,17 @@ func TestArgoCDErrors(t *testing.T) {
 		{"plain", []parameter{text("patches", "\n- target: {name: ap}\n  set: {data.a: b}")},
 			"parameter patches:2\n  no resource matches the target {name: ap}\n  did you mean app?\n"},
 		{"plain", []parameter{array("configs", "gone.yaml")}, "gone.yaml\n  cannot read it: no such file or directory\n"},
-		{"plain", []parameter{array("configs", "../a.yaml")}, "parameter configs\n  the path ../a.yaml leads outside the source's folder\n"},
+		{"plain", []parameter{array("configs", "../a.yaml")}, "parameter configs\n  the path ../a.yaml leads outside the repository\n"},
 		{"plain", []parameter{patches, text("helm-values", "a: b")}, "the Application gives Helm values, and its source is no chart\n"},
 		{"broken", []parameter{patches}, "b.yaml\n  not valid YAML at line 1: did not find expected ',' or ']'\n  the line reads: kind: [Service\n"},
 		{"empty", []parameter{patches}, "the source holds no Chart.yaml, no kustomization and no manifest\n  to read its subfolders, set the parameter recurse to \"true\"\n"},
 		{"kustomization", []parameter{patches}, "kustomize is not on PATH\n"},
 		{"chart", []parameter{patches}, "helm is not on PATH\n"},
-		{"chart", []parameter{patches, array("helm-values-files", "link.yaml")},
-			"parameter helm-values-files\n  the path link.yaml leads outside the source's folder\n"},
+		{"linked", []parameter{patches}, "the path link.yaml leads outside the repository\n"},
+		{"linked", []parameter{patches, array("helm-values-files", "link.yaml")},
+			"parameter helm-values-files\n  the path link.yaml leads outside the repository\n"},
 		{"chart", []parameter{patches, array("helm-values-files", s.root+"/a.yaml")},
-			"parameter helm-values-files\n  the path $ROOT/a.yaml leads outside the source's folder\n"},
+			"parameter helm-values-files\n  the path $ROOT/a.yaml leads outside the repository\n"},
 		{"chart", []parameter{patches, array("helm-values-files", "a.yaml,b.yaml")},
 			"parameter helm-values-files\n  the path \"a.yaml,b.yaml\" holds a comma, a quote or a line break\n"},
 	} {

@@ -7,13 +7,12 @@ import (
 )
 
 const (
-	exampleImage   = "localhost/inlay:dev"
-	containerBuild = "kustomize build --enable-alpha-plugins ."
+	exampleImage = "localhost/inlay:dev"
 )
 
 func checkContainerExample(t *testing.T, s *shell) {
 	t.Helper()
-	got := s.run(s.documented(containerBuild))
+	got := s.run(s.documented(pluginBuild))
 	editBase(s, "prometheus.yml", ": 1m", ": 30s")
 	equal(t, got, s.run("kustomize build ../kustomize/base"))
 }

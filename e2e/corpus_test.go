@@ -77,7 +77,7 @@ func TestKustomizePatchesRealManifests(t *testing.T) {
 
 			s.write("kustomization.yaml", "resources: [upstream.yaml]\ntransformers: [inlay.yaml]\n")
 			s.write("inlay.yaml", execConfig+"patches:\n- target: {name: "+c.name+"}"+c.entry+"\n")
-			after, restAfter := takeString(t, s.run(kustomizeBuild), c.name, c.field)
+			after, restAfter := takeString(t, s.run(execBuild), c.name, c.field)
 			equal(t, after, edited(t, before, c.edits...))
 			equal(t, restAfter, restBefore)
 		})

@@ -21,7 +21,8 @@ const upstream = "upstream/templates/all.yaml"
 
 var everyHost = []host{
 	{name: "patch", head: pluginConfig, command: "inlay patch -c inlay.yaml " + upstream},
-	{name: "kustomize", programs: []string{"kustomize"}, head: execConfig, command: kustomizeBuild},
+	{name: "kustomize", programs: []string{"kustomize"}, head: pluginConfig, setup: "inlay install kustomize", command: pluginBuild},
+	{name: "exec function", programs: []string{"kustomize"}, head: execConfig, command: execBuild},
 	{name: "kubectl", programs: []string{"kubectl"}, head: pluginConfig, setup: "inlay install kustomize", command: kubectlBuild},
 	{
 		name: "kpt", programs: []string{"kpt", "git"}, head: pluginConfig,
@@ -36,6 +37,7 @@ var everyHost = []host{
 		name: "argocd", head: pluginConfig, setup: "rm kustomization.yaml",
 		command: `ARGOCD_APP_PARAMETERS='[{"name": "configs", "array": ["inlay.yaml"]}, {"name": "recurse", "string": "true"}]' inlay argocd`,
 	},
+	{name: "argocd with a kustomization", programs: []string{"kustomize"}, head: pluginConfig, command: "ARGOCD_APP_SOURCE_PATH=. inlay argocd"},
 }
 
 // project is a folder that one host can render.
@@ -237,7 +239,9 @@ func TestAWarningShows(t *testing.T) {
 			containsLines(t, r.stderr, "[warning]\n"+warning)
 			return
 		}
-		checkEveryStderr(t, p.shell, p.command, warning, "")
+		if p.name != "helm3" { // It discards the stderr of a post-renderer that succeeds.
+			checkStderr(t, p.shell, p.command, warning, "")
+		}
 	})
 }
 

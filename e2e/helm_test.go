@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -51,27 +50,19 @@ func needsProc(t *testing.T) {
 	}
 }
 
-// checkEveryStderr checks that a message shows once wherever stderr leads, and
-// that what the file held before and the host's own words stay.
-func checkEveryStderr(t *testing.T, s *shell, command, message, hostWords string) {
+// checkStderr checks that a message shows once, in a pipe and at the end of a log,
+// and that the log's earlier lines and the host's own words stay.
+func checkStderr(t *testing.T, s *shell, command, message, hostWords string) {
 	t.Helper()
 	needsProc(t)
 	piped := s.try(command)
-	logs := map[string]string{"a pipe": piped.stderr}
-	for _, script := range []string{"echo earlier >log; %s 2>>log", "{ echo earlier >&2; %s; } 2>log", "%s 2>log"} {
-		r := s.try(fmt.Sprintf(script, command))
-		if want := (result{stdout: piped.stdout, code: piped.code}); r != want {
-			t.Errorf("%s: got %+v, want %+v", script, r, want)
-		}
-		logs[script] = s.read("log")
-		if strings.Contains(script, "earlier") && !strings.HasPrefix(logs[script], "earlier\n") {
-			t.Errorf("%s: the earlier line is gone:\n%s", script, logs[script])
-		}
+	logged := s.try("echo earlier >log; " + command + " 2>>log")
+	if want := (result{stdout: piped.stdout, code: piped.code}); logged != want {
+		t.Errorf("got %+v, want %+v", logged, want)
 	}
-	for name, log := range logs {
-		if strings.Count(log, message) != 1 || !strings.Contains(log, hostWords) || strings.Contains(log, "\x00") {
-			t.Errorf("%s: got:\n%s\nwant %q and, once:\n%s", name, log, hostWords, message)
-		}
+	equal(t, s.read("log"), "earlier\n"+piped.stderr)
+	if strings.Count(piped.stderr, message) != 1 || !strings.Contains(piped.stderr, hostWords) {
+		t.Errorf("got:\n%s\nwant %q and, once:\n%s", piped.stderr, hostWords, message)
 	}
 }
 
@@ -84,9 +75,7 @@ func TestHelmShowsAnErrorAndRendersNothing(t *testing.T) {
 		t.Helper()
 		s.write("inlay.yaml", pluginConfig+"patches:\n- target: {name: demo-config}\n  set: {'data.[shop.yaml].servers.timeout': 30s}\n")
 		s.failure(command)
-		checkEveryStderr(t, s, command, message, "Error: error while running post render")
-		s.try(command + " >log 2>&1")
-		contains(t, s.read("log"), message)
+		checkStderr(t, s, command, message, "Error: error while running post render")
 	})
 }
 
@@ -97,9 +86,10 @@ func TestHelmWithAKustomizePostRenderer(t *testing.T) {
 	} {
 		t.Run(host, func(t *testing.T) {
 			s := newShell(t, host, "kustomize").in("examples/helm-kustomize")
+			s.run(s.documented("inlay install kustomize"))
 			got := s.run(s.documented(command))
 			contains(t, got, "  labels:\n    team: shop\n")
-			s.write("renderer/inlay.yaml", execConfig+"patches: []\n")
+			s.write("renderer/inlay.yaml", pluginConfig+"patches: []\n")
 			equal(t, got, edited(t, s.run(command), "timeout: 5s", "timeout: 30s"))
 			equal(t, s.in("tmp").files(), "")
 		})

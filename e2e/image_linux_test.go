@@ -88,7 +88,7 @@ func TestImage(t *testing.T) {
 
 	// An error in the container stops the build too.
 	example.write("inlay.yaml", edited(t, example.read("inlay.yaml"), ".global.", ".globals."))
-	contains(t, example.failure(containerBuild), "  there is no key globals\n  did you mean global? The others are: scrape_configs\n")
+	contains(t, example.failure(pluginBuild), "  there is no key globals\n  did you mean global? The others are: scrape_configs\n")
 }
 
 // The image for the other processor cannot run here, so its files are read.

@@ -79,7 +79,7 @@ runtimeConfig:
 `
 	)
 	contents := map[string]string{"inlay": binary, "Inlay": binary, "plugin.yaml": plugin}
-	uses := map[string]string{"helm": "cd examples/helm; " + helm4Template, "kustomize": "cd examples/kubectl; " + kubectlBuild}
+	uses := map[string]string{"helm": "cd examples/helm; " + helm4Template, "kustomize": "cd examples/kustomize; " + kubectlBuild}
 	for _, c := range installs {
 		t.Run(c.name, func(t *testing.T) {
 			s := installShell(t, c.program)
@@ -178,7 +178,7 @@ func TestInstallGoesWhereKustomizeLooks(t *testing.T) {
 		{"a named folder", "KUSTOMIZE_PLUGIN_HOME", "home/kustomize/plugin", "set"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s := newShell(t, "kustomize").in("examples/kubectl")
+			s := newShell(t, "kustomize").in("examples/kustomize")
 			if c.variable != "" {
 				s = s.with(c.variable + "=" + s.root + "/set")
 			}

@@ -16,7 +16,7 @@ const withTransformer = "transformers: [inlay.yaml]\n"
 func builtField(s *shell, kustomization, path string) string {
 	s.t.Helper()
 	s.write("kustomization.yaml", kustomization)
-	node, err := yaml.MustParse(s.run(kustomizeBuild)).Pipe(yaml.Lookup(strings.Split(path, ".")...))
+	node, err := yaml.MustParse(s.run(execBuild)).Pipe(yaml.Lookup(strings.Split(path, ".")...))
 	check(s.t, err)
 	return asJSON(s.t, node, "")
 }

@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	kustomizeBuild = "kustomize build --enable-alpha-plugins --enable-exec ."
-	kubectlBuild   = "kubectl kustomize --enable-alpha-plugins ."
+	execBuild    = "kustomize build --enable-alpha-plugins --enable-exec ."
+	pluginBuild  = "kustomize build --enable-alpha-plugins ."
+	kubectlBuild = "kubectl kustomize --enable-alpha-plugins ."
 
 	pluginConfig = "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata:\n  name: test\n"
 	execConfig   = pluginConfig + "  annotations:\n    config.kubernetes.io/function: 'exec: {path: inlay}'\n"
@@ -33,7 +34,8 @@ func forkFirstExample(s *shell) {
 
 func TestKustomizeExample(t *testing.T) {
 	s := newShell(t, "kustomize").in("examples/kustomize")
-	got := s.run(s.documented(kustomizeBuild))
+	s.run(s.documented("inlay install kustomize"))
+	got := s.run(s.documented(pluginBuild))
 	forkFirstExample(s)
 	equal(t, got, s.run("kustomize build base"))
 }
@@ -62,14 +64,15 @@ func TestDemo(t *testing.T) {
 -    secretName: monitoring-alertmanager-gmk7kct5m9
 +    secretName: monitoring-alertmanager-8b92ctc296
 `)
-	equal(t, s.in("tmp").files(), "")
+	equal(t, s.in("tmp").files()+s.in("home").files(), "")
 }
 
 // The manual warns of this. Should kustomize come to report it, the warning can go.
 func TestKustomizeSkipsAFunctionInSilence(t *testing.T) {
 	s := newShell(t, "kustomize").in("examples/kustomize")
+	s.write("inlay.yaml", execConfig+"patches: [{target: {kind: Deployment}, set: {spec.replicas: 2}}]\n")
 	want := result{stdout: s.run("kustomize build base")}
-	if got := s.try("kustomize build --enable-alpha-plugins ."); got != want {
+	if got := s.try(pluginBuild); got != want {
 		t.Errorf("got %+v, want the base unpatched", got)
 	}
 }
@@ -79,7 +82,7 @@ func TestKustomizeSkipsAFunctionInSilence(t *testing.T) {
 func eachRoute(t *testing.T, test func(t *testing.T, s *shell, build func(entries string) string)) {
 	t.Helper()
 	for _, route := range []struct{ host, config, command string }{
-		{"kustomize", execConfig, kustomizeBuild},
+		{"kustomize", execConfig, execBuild},
 		{"kubectl", pluginConfig, kubectlBuild},
 	} {
 		t.Run(route.host, func(t *testing.T) {
@@ -158,21 +161,21 @@ func TestKustomizeShowsAnErrorAndBuildsNothing(t *testing.T) {
 }
 
 func TestKubectlExample(t *testing.T) {
-	s := newShell(t, "kubectl").in("examples/kubectl")
+	s := newShell(t, "kubectl").in("examples/kustomize")
 	contains(t, s.failure(kubectlBuild), "unable to find plugin root")
 	s.run(s.documented("inlay install kustomize"))
 	got := s.run(s.documented(kubectlBuild))
-	editBase(s, "prometheus.yml", ": 1m", ": 30s")
-	equal(t, got, s.run("kubectl kustomize ../kustomize/base"))
+	forkFirstExample(s)
+	equal(t, got, s.run("kubectl kustomize base"))
 }
 
 // The manual recommends the plugin for this reason.
 func TestKustomizeNeverSkipsThePlugin(t *testing.T) {
-	s := newShell(t, "kustomize").in("examples/kubectl")
-	contains(t, s.failure("kustomize build --enable-alpha-plugins ."), "unable to find plugin root")
+	s := newShell(t, "kustomize").in("examples/kustomize")
+	contains(t, s.failure(pluginBuild), "unable to find plugin root")
 	s.run("inlay install kustomize")
 	contains(t, s.failure("kustomize build ."), "external plugins disabled")
-	contains(t, s.run("kustomize build --enable-alpha-plugins ."), "scrape_interval: 30s")
+	contains(t, s.run(pluginBuild), "scrape_interval: 30s")
 }
 
 func TestKustomizeGivesParameters(t *testing.T) {
@@ -196,7 +199,7 @@ patches:
 			}
 			s.write("prod.yaml", "interval: 20s\njob: host\n")
 			s.write("inlay.yaml", head+body)
-			got := s.run(kustomizeBuild)
+			got := s.run(execBuild)
 			editBase(s, "prometheus.yml", ": 1m", ": 15s", "job_name: node", "job_name: host")
 			equal(t, got, s.run("kustomize build base"))
 		})
@@ -220,4 +223,13 @@ func TestKustomizeWithAConfigThatOverlaysShare(t *testing.T) {
 `)
 		contains(t, s.run(inOverlay+build(entry+"  patch: 'spec: {replicas: 3}'\n")), "\n  replicas: 3\n")
 	})
+}
+
+// After a ---, kubectl reads YAML, which lacks two of JSON's escapes.
+func TestKubectlReadsSeveralPatchedJSONFiles(t *testing.T) {
+	s := newShell(t, "kubectl")
+	s.write("a.json", jsonMap("one")+"\n"+jsonMap("two"))
+	s.write("b.json", jsonMap(`http:\/\/\ud83d\ude00`))
+	got := s.run("inlay patch --target ConfigMap --set data.b=new a.json b.json | kubectl label --local -f - a=b -o 'jsonpath={.data.a} '")
+	equal(t, got, "one two http://\U0001F600 ")
 }

@@ -26,7 +26,6 @@ spec:
         string: |
           - target: {kind: ConfigMap, name: demo-config}
             into: data.[shop.yaml]
-            options: {strict: true}
             template: true
             patch: |
               server:

@@ -11,7 +11,7 @@ spec:
     - name: patches
       title: A YAML list of Inlay entries
     - name: configs
-      title: Inlay config files in the source
+      title: Inlay config files in the repository
       collectionType: array
     - name: params
       title: Parameters for templates
@@ -19,7 +19,7 @@ spec:
     - name: helm-release-name
       title: The release's name, if not the Application's
     - name: helm-values-files
-      title: Values files in the source
+      title: Values files in the repository
       collectionType: array
     - name: helm-values
       title: Values, as YAML

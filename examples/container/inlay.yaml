@@ -5,7 +5,6 @@ metadata:
   annotations:
     config.kubernetes.io/function: |
       container: {image: "localhost/inlay:dev"}
-options: {strict: true}
 patches:
 - target: {kind: ConfigMap, name: prometheus}
   set:

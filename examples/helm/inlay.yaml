@@ -2,7 +2,6 @@ apiVersion: inlay.fn/v1
 kind: Inlay
 metadata:
   name: prod
-options: {strict: true}
 patches:
 - target: {kind: ConfigMap, name: .*-config}
   set:

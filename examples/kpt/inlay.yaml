@@ -4,7 +4,6 @@ metadata:
   name: prod
   annotations:
     config.kubernetes.io/local-config: "true"
-options: {strict: true}
 patches:
 - target: {kind: OpenTelemetryCollector}
   into: spec.config

@@ -5,8 +5,12 @@ cd "$(dirname "$0")"
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 
+# The demo installs the plugin for itself alone, and leaves your home as it is.
+export KUSTOMIZE_PLUGIN_HOME="$out/plugins"
+inlay install kustomize > /dev/null
+
 kustomize build base > "$out/before"
-kustomize build --enable-alpha-plugins --enable-exec . > "$out/after"
+kustomize build --enable-alpha-plugins . > "$out/after"
 
 show() {
   printf '\n# %s\n' "$1"

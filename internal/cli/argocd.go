@@ -17,14 +17,15 @@ func argocdCommand() *cobra.Command {
 		Use:   "argocd",
 		Short: "Render and patch the current folder, as an Argo CD plugin",
 		Long: `The generate command of an Argo CD config management plugin. It renders the
-current folder, be it a kustomization, a Helm chart or plain manifests, and
-patches the result as the Application's plugin parameters say:
+current folder, be it a kustomization, a Helm chart or plain manifests. In a
+kustomization it runs the Inlay configs under transformers, and no other plugin.
+Then it patches the result as the Application's plugin parameters say:
 
   patches            string  a YAML list of entries
-  configs            array   config files in the folder, applied before patches
+  configs            array   config files in the repository, applied first
   params             map     parameters for templates, over the plugin's env
   helm-release-name  string  the default is the Application's name
-  helm-values-files  array   values files in the folder
+  helm-values-files  array   values files in the repository
   helm-values        string  values as YAML, over those of the files
   recurse            string  "true" reads a plain folder's subfolders too`,
 		Example: `  ARGOCD_APP_NAME=demo \
@@ -46,7 +47,7 @@ patches the result as the Application's plugin parameters say:
 			if err != nil {
 				return err
 			}
-			return app.Generate(cmd.OutOrStdout(), e)
+			return app.Generate(cmd.OutOrStdout(), cmd.ErrOrStderr(), e)
 		},
 	}
 }

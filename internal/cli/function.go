@@ -87,6 +87,7 @@ func runExecPlugin(cmd *cobra.Command, configPath string, flags *cmdutil.ConfigF
 	if err != nil {
 		return err
 	}
-	hosts.Warn(outcome.Warnings)
+	// kustomize shows a plugin's stderr only if it fails.
+	outcome.Warnings.Warn(hosts.PastHost{})
 	return manifest.Print(cmd.OutOrStdout(), outcome.Files)
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bufio"
+	"encoding/json"
 	"io"
 	"strings"
 )
@@ -49,7 +50,12 @@ func Print(to io.Writer, outputs []Output) error {
 			if piece == "" {
 				continue
 			}
-			if first && last != "" {
+			// With --- between its files the stream is YAML, and so must their JSON be.
+			isJoinedJSON := len(outputs) > 1 && json.Valid([]byte(piece))
+			if isJoinedJSON {
+				piece = JSONForYAML(piece)
+			}
+			if last != "" && (first || isJoinedJSON) {
 				last = endLine(last)
 				piece = separator(piece) + piece
 			}

@@ -2,10 +2,6 @@ apiVersion: inlay.fn/v1
 kind: Inlay
 metadata:
   name: prod
-  annotations:
-    config.kubernetes.io/function: |
-      exec: {path: inlay}
-options: {strict: true}
 patches:
 - target: {kind: ConfigMap, name: .*-config}
   set:

@@ -6,4 +6,4 @@ trap 'rm -rf "$work"' EXIT
 
 cp -R "$(dirname "$0")/." "$work"
 cat > "$work/rendered.yaml"
-kustomize build --enable-alpha-plugins --enable-exec "$work"
+kustomize build --enable-alpha-plugins "$work"

@@ -2,7 +2,7 @@
 //
 // Whoever writes an Application is trusted less than the sidecar that renders
 // it. So no shell is involved, a parameter never becomes a flag of its own, and
-// the files that it names must lie in the source's folder.
+// the files that it names must lie in the source's repository.
 package argocd
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -29,8 +30,9 @@ type Application struct {
 	Params []string
 
 	patches string
-	// sourcePath is where the source lies in its repository, if Argo CD says so.
-	sourcePath string
+	// repository is empty if Argo CD does not say where the source lies in it, as in a
+	// trial on the user's own machine.
+	repository hosts.Repository
 	recurse    bool
 
 	// The rest is for Helm. release is empty unless the Application names one.
@@ -63,7 +65,7 @@ func FromEnvironment(environ []string) (*Application, error) {
 	name := env["ARGOCD_APP_NAME"]
 	app.name = name[strings.LastIndex(name, "_")+1:]
 	app.namespace = env["ARGOCD_APP_NAMESPACE"]
-	app.sourcePath = env["ARGOCD_APP_SOURCE_PATH"]
+	app.repository = repositoryOf(env["ARGOCD_APP_SOURCE_PATH"])
 	app.kubeVersion = env["KUBE_VERSION"]
 	app.apiVersions = env["KUBE_API_VERSIONS"]
 
@@ -84,11 +86,27 @@ func FromEnvironment(environ []string) (*Application, error) {
 		}
 		seen[p.Name] = true
 	}
-	if strings.TrimSpace(app.patches) == "" && len(app.Configs) == 0 {
-		return nil, problem.New("the Application gives Inlay nothing to do").
-			Hint("add patches or configs to its spec.source.plugin.parameters")
-	}
 	return app, nil
+}
+
+// repositoryOf finds the nearest folder from which the source's path leads to the
+// current folder. Counting the path's steps would go wrong if it passes a link.
+func repositoryOf(sourcePath string) hosts.Repository {
+	if sourcePath == "" {
+		return ""
+	}
+	source := manifest.RealPath(".")
+	for root := source; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if manifest.RealPath(filepath.Join(root, filepath.Clean("/"+sourcePath))) == source {
+			return hosts.Repository(root)
+		}
+	}
+	return hosts.Repository(source)
+}
+
+// hasEntries reports whether the parameters give Inlay something to do.
+func (a *Application) hasEntries() bool {
+	return strings.TrimSpace(a.patches) != "" || len(a.Configs) > 0
 }
 
 func (a *Application) take(p parameter) (err error) {
@@ -96,7 +114,7 @@ func (a *Application) take(p parameter) (err error) {
 	case "patches":
 		a.patches, err = p.text()
 	case "configs":
-		a.Configs, err = p.files()
+		a.Configs, err = a.files(p)
 	case "params":
 		for _, key := range slices.Sorted(maps.Keys(p.Map)) {
 			a.Params = append(a.Params, key+"="+p.Map[key])
@@ -107,7 +125,7 @@ func (a *Application) take(p parameter) (err error) {
 	case "helm-values":
 		a.values, err = p.text()
 	case "helm-values-files":
-		a.valuesFiles, err = p.files()
+		a.valuesFiles, err = a.files(p)
 	case "recurse":
 		if !slices.Contains([]string{"", "true", "false"}, p.String) {
 			return problem.New(`it must be "true" or "false"`)
@@ -131,26 +149,22 @@ func (p parameter) only(field string) error {
 
 func (p parameter) text() (string, error) { return p.String, p.only("string") }
 
-func (p parameter) files() ([]string, error) {
+// files returns the paths in a parameter. If the repository is not known, they must lie in the source.
+func (a *Application) files(p parameter) ([]string, error) {
+	repository := cmp.Or(a.repository, hosts.Repository(manifest.RealPath(".")))
+	var names []string
 	for _, name := range p.Array {
-		if err := checkInside(name); err != nil {
+		// Some readers clean a path before they open it, and link/.. then leads elsewhere.
+		name = filepath.Clean(name)
+		if filepath.IsAbs(name) {
+			return nil, hosts.Outside(name)
+		}
+		if err := repository.Check(name); err != nil {
 			return nil, err
 		}
+		names = append(names, name)
 	}
-	return p.Array, p.only("array")
-}
-
-func checkInside(name string) error {
-	if !filepath.IsLocal(name) || !leadsInto(manifest.RealPath("."), name) {
-		return problem.New("the path %s leads outside the source's folder", name)
-	}
-	return nil
-}
-
-// leadsInto reports whether a path ends in or below a folder, once links are followed.
-func leadsInto(realFolder, path string) bool {
-	inside, err := filepath.Rel(realFolder, manifest.RealPath(path))
-	return err == nil && filepath.IsLocal(inside)
+	return names, p.only("array")
 }
 
 // Entries reads the parameter patches. Beside an error it returns the sound entries.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -43,6 +42,7 @@ func (a *Application) readFolder(e *engine.Engine) ([]manifest.File, error) {
 	var manifests []manifest.File
 	for _, file := range files {
 		file.Text = decoded(file.Text)
+		file.Found = true
 		wanted, err := isManifest(file)
 		if err != nil {
 			return nil, err
@@ -58,8 +58,9 @@ func (a *Application) readFolder(e *engine.Engine) ([]manifest.File, error) {
 	return manifests, nil
 }
 
+// isConfig reports whether the parameter configs names a file.
 func (a *Application) isConfig(path string) bool {
-	return slices.ContainsFunc(a.Configs, func(config string) bool { return filepath.Clean(config) == filepath.Clean(path) })
+	return slices.ContainsFunc(a.Configs, func(config string) bool { return manifest.RealPath(config) == manifest.RealPath(path) })
 }
 
 // candidates lists the files that Argo CD would look into. Hidden ones count too.
@@ -78,7 +79,7 @@ func (a *Application) candidates() ([]string, error) {
 		case errors.Is(err, fs.ErrNotExist): // A broken link is passed over.
 		case err != nil:
 			return manifest.Failure(path, "read", err)
-		case !entry.Type().IsRegular() && !a.isInRepository(path):
+		case !entry.Type().IsRegular() && !a.repository.Holds(path):
 			return problem.New("the link leads outside the repository, and Argo CD refuses such a link").In(path)
 		case target.Mode().IsRegular():
 			paths = append(paths, path)
@@ -86,19 +87,6 @@ func (a *Application) candidates() ([]string, error) {
 		return nil
 	})
 	return paths, err
-}
-
-// isInRepository finds the repository's root by going up the source's path. Without
-// that path the root is not known, as in a trial on the user's own machine.
-func (a *Application) isInRepository(name string) bool {
-	if a.sourcePath == "" {
-		return true
-	}
-	root := manifest.RealPath(".")
-	for below := path.Clean("/" + a.sourcePath); below != "/"; below = path.Dir(below) {
-		root = filepath.Dir(root)
-	}
-	return leadsInto(root, name)
 }
 
 // decoded returns a file's text as Argo CD sees it. A byte order mark may announce

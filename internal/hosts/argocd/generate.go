@@ -1,18 +1,15 @@
 package argocd
 
 import (
-	"encoding/json"
 	"io"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/hosts"
+	"github.com/inlay-krm/inlay/internal/hosts/kustomize"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -22,8 +19,8 @@ import (
 //
 // Argo CD may delete from the cluster any resource that is not printed. So
 // whatever Argo CD would deploy from the source is printed, or the run fails.
-func (a *Application) Generate(to io.Writer, e *engine.Engine) error {
-	files, err := a.render(e)
+func (a *Application) Generate(stdout, stderr io.Writer, e *engine.Engine) error {
+	files, err := a.render(e, stderr)
 	if err != nil {
 		return err
 	}
@@ -46,8 +43,8 @@ func (a *Application) Generate(to io.Writer, e *engine.Engine) error {
 			}
 		}
 	}
-	hosts.Warn(outcome.Warnings)
-	return manifest.Print(to, outcome.Files)
+	outcome.Warnings.Warn(stderr)
+	return manifest.Print(stdout, outcome.Files)
 }
 
 func isFile(path string) bool {
@@ -57,8 +54,8 @@ func isFile(path string) bool {
 
 // render picks the tool as Argo CD does for an Application that names none. A
 // parameter for another tool would make Argo CD pick that one, so it is refused.
-func (a *Application) render(e *engine.Engine) ([]manifest.File, error) {
-	isKustomization := slices.ContainsFunc([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, isFile)
+func (a *Application) render(e *engine.Engine, stderr io.Writer) ([]manifest.File, error) {
+	isKustomization := kustomize.Find(".") != ""
 	isChart := isFile("Chart.yaml")
 	hasValues := a.values != "" || len(a.valuesFiles) > 0
 	switch {
@@ -71,15 +68,37 @@ func (a *Application) render(e *engine.Engine) ([]manifest.File, error) {
 		return nil, problem.New("recurse is for a plain folder, and the source is a chart or a kustomization").
 			Hint("remove the parameter")
 	case isKustomization:
-		// Inlay runs after the build. To run inside it, plugins would have to be
-		// enabled, and with them any that the source itself asks for.
-		text, err := hosts.Output(exec.Command("kustomize", "build", "."))
+		text, err := a.buildKustomization(stderr)
 		return rendered("kustomize build", text, err)
+	case !a.hasEntries():
+		return nil, nothingToDo()
 	case isChart:
 		text, err := a.renderChart()
 		return rendered("helm template", text, err)
 	}
 	return a.readFolder(e)
+}
+
+func nothingToDo() *problem.Error {
+	return problem.New("the Application gives Inlay nothing to do").
+		Hint("add patches or configs to its spec.source.plugin.parameters")
+}
+
+// buildKustomization builds the source, with the Inlay configs that it lists.
+func (a *Application) buildKustomization(stderr io.Writer) (string, error) {
+	source, err := kustomize.ReadUntrusted(".", a.repository)
+	if err != nil {
+		return "", err
+	}
+	listed := source.Configs()
+	if len(listed) == 0 && !a.hasEntries() {
+		return "", nothingToDo().Hint("or list an Inlay config under transformers in the kustomization")
+	}
+	if i := slices.IndexFunc(listed, a.isConfig); i >= 0 {
+		return "", problem.New("the kustomization lists this config, and the parameter configs would apply it again").
+			Hint("remove it from the parameter").In(listed[i])
+	}
+	return source.Build(a.Params, stderr)
 }
 
 // rendered checks the output of a tool, which may hold only resources.
@@ -136,15 +155,13 @@ func forStream(doc *manifest.Document) (string, error) {
 	if id, _ := kube.Identify(doc.Root()); isBlank(doc) || id.IsTooling() {
 		return "", nil
 	}
+	if root := kube.WithoutSavedMarks(doc.Root()); root != doc.Root() {
+		return doc.Rewrite(root)
+	}
 	text := strings.TrimSpace(doc.Text)
 	if !strings.HasPrefix(text, "{") {
 		return doc.Text, nil
 	}
-	// Argo CD would read a stream that starts with a brace as JSON to its end. After
-	// a marker it reads YAML, which lacks two of JSON's escapes and folds some characters.
-	if json.Valid([]byte(text)) && regexp.MustCompile(`\\/|\\u[dD][89abAB]|[^\t\n\r -~]`).MatchString(text) {
-		text, err := embedded.Render(doc.Root(), embedded.YAML)
-		return "---\n" + text, err
-	}
-	return "---\n" + text + "\n", nil
+	// Argo CD would read a stream that starts with a brace as JSON to its end.
+	return "---\n" + manifest.JSONForYAML(text) + "\n", nil
 }

@@ -5,10 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded"
+	"sigs.k8s.io/yaml"
+
 	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -17,6 +19,10 @@ import (
 func (a *Application) renderChart() (string, error) {
 	args, err := a.helmArgs()
 	if err != nil {
+		return "", err
+	}
+	// Helm follows the links in a chart.
+	if err := a.repository.Check("."); err != nil {
 		return "", err
 	}
 	template := func() (string, error) {
@@ -28,7 +34,7 @@ func (a *Application) renderChart() (string, error) {
 	if err == nil || !strings.Contains(err.Error(), "missing in charts/ directory") {
 		return text, err
 	}
-	if err := fetchDependencies(); err != nil {
+	if err := a.fetchDependencies(); err != nil {
 		return "", err
 	}
 	return template()
@@ -51,7 +57,7 @@ func (a *Application) helmArgs() ([]string, error) {
 			return nil, problem.New("the path %q holds a comma, a quote or a line break", name).In("parameter helm-values-files")
 		}
 		// With the dot it cannot be a URL.
-		args = append(args, "--values=./"+filepath.Clean(name))
+		args = append(args, "--values=./"+name)
 	}
 	if a.values != "" {
 		args = append(args, "--values=-")
@@ -61,14 +67,10 @@ func (a *Application) helmArgs() ([]string, error) {
 
 // fetchDependencies fills charts/ as Chart.lock says. Helm does that only from
 // repositories that it knows, so they are added to a list that lasts for this run.
-func fetchDependencies() error {
-	file, err := manifest.ReadFile("Chart.yaml")
+func (a *Application) fetchDependencies() error {
+	urls, err := a.dependencyURLs()
 	if err != nil {
 		return err
-	}
-	chart, err := embedded.Open(file.Text, embedded.Options{Format: embedded.YAML})
-	if err != nil {
-		return problem.From(err).In(file.Name)
 	}
 	dir, err := os.MkdirTemp("", "inlay-helm")
 	if err != nil {
@@ -76,10 +78,8 @@ func fetchDependencies() error {
 	}
 	defer os.RemoveAll(dir)
 	var steps [][]string
-	for i, dependency := range chart.Root().Get("dependencies").All() {
-		if url := dependency.Value.Get("repository").Text(); strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") {
-			steps = append(steps, []string{"repo", "add", "dependency" + strconv.Itoa(i), url})
-		}
+	for i, url := range urls {
+		steps = append(steps, []string{"repo", "add", "dependency" + strconv.Itoa(i), url})
 	}
 	for _, args := range append(steps, []string{"dependency", "build"}) {
 		cmd := exec.Command("helm", args...)
@@ -89,4 +89,36 @@ func fetchDependencies() error {
 		}
 	}
 	return nil
+}
+
+// dependencyURLs returns the chart repositories that the chart's dependencies come
+// from. It refuses a dependency in a folder outside the source's repository.
+func (a *Application) dependencyURLs() ([]string, error) {
+	var urls []string
+	for _, name := range []string{"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock"} {
+		if !isFile(name) {
+			continue
+		}
+		file, err := manifest.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		// This is Helm's reader, which takes a key in any letter case.
+		var chart struct{ Dependencies []struct{ Repository string } }
+		if yaml.Unmarshal([]byte(file.Text), &chart) != nil {
+			return nil, problem.New("its dependencies cannot be read").In(name)
+		}
+		for _, dependency := range chart.Dependencies {
+			switch scheme, rest, _ := strings.Cut(dependency.Repository, "://"); scheme {
+			case "file":
+				if err := a.repository.Check(filepath.Clean(rest)); err != nil {
+					return nil, problem.From(err).In(name)
+				}
+			case "http", "https":
+				urls = append(urls, dependency.Repository)
+			}
+		}
+	}
+	slices.Sort(urls)
+	return slices.Compact(urls), nil
 }

@@ -77,26 +77,29 @@ func (b Build) tappedWith(found *contents, request tap.Request) (*result, error)
 	if err != nil {
 		return nil, err
 	}
-	r := &result{}
 	flags := []string{"--enable-alpha-plugins", "--env", request.Variable()}
 	if b.EnableExec && program[0] == "kustomize" {
 		flags = append(flags, "--enable-exec")
 	} else if err := b.checkSkipped(program, found); err != nil {
 		return nil, err
 	}
-	cmd := b.command(program, b.Dir, flags...)
+	return b.run(b.command(program, b.Dir, flags...), found, request)
+}
+
+// run starts the command of a build, and collects the reports of its configs.
+func (b Build) run(cmd *exec.Cmd, found *contents, request tap.Request) (*result, error) {
 	cmd.Env = append(cmd.Env, request.Variable())
 	stdout, stderr, runErr := capture(cmd)
 	reports, lines, err := tap.Split(stderr)
 	if err != nil {
 		return nil, err
 	}
-	r.output = manifest.File{Name: b.Dir, Text: stdout}
+	r := &result{output: manifest.File{Name: b.Dir, Text: stdout}}
 	var silent *plugin
 	r.runs, silent = match(reports, found.configs())
 	switch {
 	case runErr != nil:
-		r.failure = fault(problem.New("%s failed", problem.Fixed(strings.Join(program, " "))).
+		r.failure = fault(problem.New("%s failed", problem.Fixed(strings.Join(cmd.Args[:2], " "))).
 			Hint("%s", cmp.Or(strings.Join(lines, "\n"), runErr.Error())), b.Dir)
 		return r, nil
 	case silent != nil:

@@ -1,8 +1,6 @@
 package kustomize
 
 import (
-	"os"
-
 	"github.com/inlay-krm/inlay/internal/hosts/tap"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -33,13 +31,6 @@ func (b Build) Diff() (changes []preview.Change, err error) {
 		}
 	}
 	return changes, nil
-}
-
-// Changes is Diff for a Build without a Stderr.
-func (b Build) Changes() (changes []preview.Change, warnings []string, err error) {
-	b.Stderr = os.Stderr
-	changes, err = b.Diff()
-	return changes, nil, err
 }
 
 func (b Build) noConfig() *problem.Error {

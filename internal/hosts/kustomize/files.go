@@ -17,7 +17,7 @@ import (
 // Find returns the path of a folder's kustomization, or "" if it has none.
 func Find(dir string) string {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
 			return filepath.Join(dir, name)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -41,13 +42,43 @@ const (
 )
 
 const (
-	variable = "INLAY_REPORT"
+	variable        = "INLAY_REPORT"
+	sidecarVariable = "INLAY_SIDECAR"
 	// prefix starts the one line of JSON that a report is.
 	prefix = "inlay-report: "
 )
 
 // Variable returns the request as a variable of the environment, in the form key=value.
 func (r Request) Variable() string { return variable + "=" + string(r) }
+
+// Sidecar is what Argo CD's sidecar adds to a Request.
+type Sidecar struct {
+	// Repository must hold each file of parameters that a config's arguments name.
+	Repository hosts.Repository
+	// Params are the Application's, as key=value. They win over those of the arguments.
+	Params []string
+}
+
+// Variable returns the settings as a variable of the environment, in the form key=value.
+func (s Sidecar) Variable() string {
+	text, _ := json.Marshal(s) // Strings always encode.
+	return sidecarVariable + "=" + string(text)
+}
+
+// underSidecar returns a config's parameters as the environment's Sidecar, if any, has them.
+func underSidecar(params config.Overrides) (config.Overrides, error) {
+	var s Sidecar
+	if json.Unmarshal([]byte(cmp.Or(os.Getenv(sidecarVariable), "{}")), &s) != nil {
+		return params, problem.New("the variable %s is Inlay's own, and must not be set", sidecarVariable)
+	}
+	for _, file := range params.Files {
+		if !s.Repository.Holds(file) {
+			return params, hosts.Outside(file)
+		}
+	}
+	params.Pairs = slices.Concat(params.Pairs, s.Params)
+	return params, nil
+}
 
 // Report tells of one run of a config.
 type Report struct {
@@ -102,6 +133,10 @@ func (c Config) Run(patch Patch) (*engine.Outcome, error) {
 	request := Request(os.Getenv(variable))
 	if !slices.Contains([]Request{Runs, Changes, Inputs, LenientInputs}, request) {
 		return c.run(patch, "")
+	}
+	var err error
+	if c.Params, err = underSidecar(c.Params); err != nil {
+		return nil, err
 	}
 	outcome, err := c.run(patch, request)
 	var changes []engine.Change

@@ -1,4 +1,0 @@
-resources:
-- ../kustomize/base
-transformers:
-- inlay.yaml
