@@ -60,7 +60,7 @@ func checkStderr(t *testing.T, s *shell, command, message, hostWords string) {
 	if want := (result{stdout: piped.stdout, code: piped.code}); logged != want {
 		t.Errorf("got %+v, want %+v", logged, want)
 	}
-	equal(t, s.read("log"), "earlier\n"+piped.stderr)
+	equal(t, s.run("cat log"), "earlier\n"+piped.stderr)
 	if strings.Count(piped.stderr, message) != 1 || !strings.Contains(piped.stderr, hostWords) {
 		t.Errorf("got:\n%s\nwant %q and, once:\n%s", piped.stderr, hostWords, message)
 	}

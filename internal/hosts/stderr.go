@@ -10,10 +10,10 @@ import (
 )
 
 // Stderr returns where to print messages. Helm 4 discards all that a plugin writes
-// to stderr, so under it they go past the host.
+// to stderr, so under it they also go past the host.
 func Stderr() io.Writer {
 	if os.Getenv("HELM_PLUGIN_NAME") == "inlay" {
-		return PastHost{}
+		return io.MultiWriter(os.Stderr, PastHost{})
 	}
 	return os.Stderr
 }
