@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
@@ -14,9 +15,11 @@ import (
 
 // decoder collects all faults of one document, so that one run reports them.
 type decoder struct {
-	origin   Origin
-	source   string // of the entry being read
-	defaults Options
+	origin Origin
+	// source says where the entry stands that is being read, and name is how its name follows that in a message.
+	source, name string
+	// defaults holds the options at the top of the document, if they are sound.
+	defaults *tree.Node
 	problems problem.List
 }
 
@@ -54,7 +57,7 @@ func (d *decoder) at(node *tree.Node, otherwise string) string {
 }
 
 func (d *decoder) fail(at *tree.Node, err error) {
-	d.problems = append(d.problems, problem.From(err).In(d.at(at, d.source)))
+	d.problems = append(d.problems, problem.From(err).In(d.at(at, d.source)+d.name))
 }
 
 // mapping checks that node, which may be absent, is a mapping with known fields only.
@@ -138,12 +141,13 @@ func (d *decoder) inlay(doc *tree.Node) []Entry {
 		d.fail(patches, problem.New("patches is %s, and must be a list of entries", kind).Hint("start each entry with a dash"))
 		return nil
 	}
-	d.defaults = d.options(doc, Options{})
+	d.defaults = d.options(doc)
 	var entries []Entry
 	for i, item := range patches.All() {
 		d.source = d.at(item.Value, fmt.Sprintf("%s, entry %d", d.origin.Name, i+1))
 		if entry, ok := d.entry(item.Value); ok {
 			entry.Params = params
+			entry.At.Index = i
 			entries = append(entries, entry)
 		}
 	}
@@ -172,11 +176,16 @@ func (d *decoder) configMap(doc *tree.Node) []Entry {
 
 func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 	before := len(d.problems)
+	d.name = ""
+	if name := item.Get("name"); name.Kind() != tree.Null && name.Text() != "" {
+		d.name = " (" + name.Text() + ")"
+	}
 	if !d.mapping(item, "an entry", entryFields) {
 		return Entry{}, false
 	}
 	e := Entry{
-		Source: d.source, Into: d.text(item, "into"), Expect: item.Get("expect"),
+		Source: d.source + d.name, Name: d.text(item, "name"), At: Location{Config: d.origin.Name}, Node: item, Pin: d.pin(item),
+		Into: d.text(item, "into"), Expect: item.Get("expect"),
 		Type: oneOf(d, item, "type", types), Format: oneOf(d, item, "format", embedded.Formats()),
 		Base64: oneOf(d, item, "encoding", []string{"base64"}) != "", Template: d.flag(item, "template"),
 	}
@@ -186,8 +195,10 @@ func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 			*e.Target.Field(field) = d.text(target, field)
 		}
 	}
-	e.Options = d.options(item, d.defaults)
-	e.OwnOptions = (&decoder{}).options(item, Options{})
+	own := d.options(item)
+	// A merge patch is not strict unless it is told to be, so that RFC 7396 holds for it.
+	e.Options = Options{Strict: e.Type != Merge, RestartIfPromised: true}.with(d.defaults).with(own)
+	e.OwnOptions = Options{}.with(own)
 	if keys := item.Get("mergeKeys"); d.mapping(keys, "mergeKeys", nil) && keys.Len() > 0 {
 		e.MergeKeys = keys
 	}
@@ -203,27 +214,56 @@ func (d *decoder) entry(item *tree.Node) (Entry, bool) {
 	return e, len(d.problems) == before
 }
 
-// options reads the field of that name, whose options override the defaults one by one.
-func (d *decoder) options(in *tree.Node, defaults Options) Options {
+// options returns the field of that name, or nil if it is absent or no mapping of options.
+func (d *decoder) options(in *tree.Node) *tree.Node {
 	given := in.Get("options")
-	if given == nil || !d.mapping(given, "options", optionFields) {
-		return defaults
+	if !d.mapping(given, "options", optionFields) {
+		return nil
 	}
-	fields := defaults.byName()
 	for _, option := range given.All() {
-		if option.Value.Kind() != tree.Null {
-			*fields[option.Key] = d.flag(given, option.Key)
+		d.flag(given, option.Key)
+	}
+	return given
+}
+
+// with returns the options, overridden one by one by those that are given.
+func (o Options) with(given *tree.Node) Options {
+	for _, option := range given.All() {
+		if option.Value.Kind() == tree.Bool {
+			*o.byName(option.Key) = strings.EqualFold(option.Value.Text(), "true")
 		}
 	}
-	return defaults
+	if given.Get("restart").Kind() == tree.Bool {
+		o.RestartIfPromised = false
+	}
+	return o
+}
+
+// pin reads the field of that name, and returns nil if it is absent.
+func (d *decoder) pin(item *tree.Node) *Count {
+	given := item.Get("pin")
+	if given.Kind() == tree.Null || !d.mapping(given, "pin", pinFields) {
+		return nil
+	}
+	count := func(field string) int {
+		value := given.Get(field)
+		number, err := strconv.Atoi(value.Text())
+		if value != nil && (value.Kind() != tree.Number || err != nil || number < 0) {
+			d.fail(value, problem.New("pin.%s must be a whole number that is not negative", field).Hint("inlay pin --update writes it"))
+		}
+		return number
+	}
+	return &Count{Found: count("found"), Added: count("added")}
 }
 
 // body checks that the entry has one body, and reads it.
 func (d *decoder) body(item *tree.Node, e *Entry) {
 	given := slices.DeleteFunc(slices.Clone(bodyFields), func(field string) bool { return item.Get(field) == nil })
 	switch {
+	case len(given) == 0 && e.Expect != nil:
+		given = []string{string(Expect)}
 	case len(given) == 0:
-		d.fail(item, problem.New("the entry needs one of patch, path, set and replace"))
+		d.fail(item, problem.New("the entry needs one of patch, path, set, replace and expect"))
 		return
 	case len(given) > 1:
 		d.fail(item, problem.New("the entry has %s, and may have only one of them", strings.Join(given, " and ")).
@@ -231,7 +271,9 @@ func (d *decoder) body(item *tree.Node, e *Entry) {
 		return
 	}
 	e.Action = Action(given[0])
-	e.Body = item.Get(given[0])
+	if e.Action != Expect {
+		e.Body = item.Get(given[0])
+	}
 	if given[0] == "path" {
 		path, text, err := d.origin.readPatch(d.text(item, "path"))
 		if err != nil {

@@ -43,7 +43,7 @@ func Parse(text string, origin Origin) ([]Entry, error) {
 	var entries []Entry
 	var problems problem.List
 	documents := 0
-	for _, part := range parts {
+	for i, part := range parts {
 		doc, err := part.Open()
 		if err != nil {
 			// Until it parses, any line may hold a value for a Secret.
@@ -52,6 +52,9 @@ func Parse(text string, origin Origin) ([]Entry, error) {
 		if !doc.IsEmpty() {
 			documents++
 			more, err := Decode(doc.Root(), origin)
+			for j := range more {
+				more[j].At.Document = i
+			}
 			entries = append(entries, more...)
 			problems = append(problems, problem.All(err)...)
 		}

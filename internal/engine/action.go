@@ -16,7 +16,7 @@ import (
 type action interface {
 	// find returns the places that the entry's into selects in a step's resource.
 	find(s *step, into selector.Selector) ([]*selector.Place, error)
-	// apply changes those places.
+	// apply changes those places. It has each value vetted, and tells the step of each place that it touches.
 	apply(s *step, places []*selector.Place) error
 	// reach returns what the action touches if its place is the whole resource.
 	reach() reach
@@ -27,6 +27,7 @@ var actions = map[config.Action]func(source) (action, error){
 	config.Set:     parseSet,
 	config.Diff:    parseDiff,
 	config.Replace: parseReplace,
+	config.Expect:  parseExpect,
 }
 
 // task is all that an entry does to a target.

@@ -88,11 +88,13 @@ func (a diffAction) edit(s *step, place *selector.Place, old *tree.Node) (*tree.
 			s.drifted(applied.Under(place.Path()))
 		}
 	}
-	if result.Text == before {
-		return old, nil
+	value := old
+	if result.Text != before {
+		value = tree.NewString(result.Text).WithSecrecy(max(old.Secrecy(), a.secrecy))
+		err = s.checkTextEdit(place, selector.TextEdit{What: "the diff", Format: s.Format}, old, value)
 	}
-	if err := (selector.TextEdit{What: "the diff", Format: s.Format}).Check(place.Key(), before, result.Text); err != nil {
-		return nil, err
+	if s.tracksPlaces && a.diff.Hunks() > 0 {
+		s.touched(touch{base: place, at: place, before: old, after: value, matches: a.diff.Hunks()})
 	}
-	return tree.NewString(result.Text).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
+	return value, err
 }

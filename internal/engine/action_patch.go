@@ -1,13 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
-	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
@@ -19,12 +17,16 @@ type patchAction struct {
 	bodies []patchBody
 	// keys holds what mergeKeys says, by the Origin of each list of the patch.
 	keys map[*tree.Node]patch.Key
+	// printed knows the values that a template has printed into the patch. It is nil without one.
+	printed *template.Renderer
 }
 
 type patchBody struct {
-	kind config.Type
-	ops  patch.Operations
-	tree *tree.Node
+	// document is its index among all the documents of the patch, empty ones too.
+	document int
+	kind     config.Type
+	ops      patch.Operations
+	tree     *tree.Node
 }
 
 func parsePatch(s source) (action, error) {
@@ -32,12 +34,13 @@ func parsePatch(s source) (action, error) {
 	if err != nil {
 		return nil, within("the patch", err)
 	}
-	a := &patchAction{}
-	for _, doc := range docs {
+	a := &patchAction{printed: s.printed}
+	for i, doc := range docs {
 		body, err := parseBody(s, doc)
 		if err != nil {
 			return nil, err
 		}
+		body.document = i
 		if !isEmpty(body.tree) {
 			a.bodies = append(a.bodies, body)
 		}
@@ -139,9 +142,14 @@ func (a *patchAction) find(s *step, into selector.Selector) ([]*selector.Place, 
 	if !a.deletes() {
 		return s.selectInto(into, selector.Options{Last: s.reading(), OpenEnd: true})
 	}
-	places, miss, err := s.root.Select(into, selector.Options{Create: s.creation(selector.CreateImplicit), Last: s.reading(), Overwrites: true})
+	options := selector.Options{Create: s.creation(selector.CreateImplicit), Last: s.reading(), Overwrites: true}
+	places, miss, err := s.root.Select(into, options)
+	mayBeDone := len(places) == 0 && into.LacksOnlyEnd(miss) && len(miss.Unparsed) == 0
 	// In place, an earlier run may have removed it.
-	s.noteInto(into, len(places) > 0 || s.inPlace && into.LacksOnlyEnd(miss) && len(miss.Unparsed) == 0, miss)
+	s.noteInto(into, options, len(places) > 0 || s.inPlace && mayBeDone, miss)
+	if mayBeDone {
+		s.unchecked = nil // All that expect could look at is what the entry removes.
+	}
 	return places, err
 }
 
@@ -155,7 +163,7 @@ func (a *patchAction) apply(s *step, places []*selector.Place) error {
 		case place.IsRoot() && s.Into != "":
 			err = errDeletesRoot()
 		case !s.Options.IfAbsent:
-			err = place.Remove()
+			err = a.remove(s, place)
 		}
 		if err != nil {
 			return err
@@ -164,14 +172,22 @@ func (a *patchAction) apply(s *step, places []*selector.Place) error {
 	return nil
 }
 
+func (a *patchAction) remove(s *step, place *selector.Place) error {
+	if err := s.inspect(place, place.Node(), nil); err != nil {
+		return problem.From(err).Under(place.Path())
+	}
+	s.touchedWhole(place, place, nil, a.bodies[0].document)
+	return place.Remove()
+}
+
 func (a *patchAction) patchValue(s *step, place *selector.Place, old *tree.Node) (*tree.Node, error) {
 	value, doc := old, place.Document()
-	for i, body := range a.bodies {
+	for _, body := range a.bodies {
 		var err error
 		if body.kind == config.JSON6902 {
-			value, err = applyOperations(s, place, value, body.ops)
+			value, err = applyOperations(s, place, value, body)
 		} else {
-			value, err = a.merge(s, place, value, i)
+			value, err = a.merge(s, place, value, body)
 		}
 		if err != nil {
 			return nil, err
@@ -180,92 +196,36 @@ func (a *patchAction) patchValue(s *step, place *selector.Place, old *tree.Node)
 	if old.Kind() == tree.Null && isEmpty(value) && (old == nil || doc != nil) {
 		return old, nil // The patch only removes what is not there.
 	}
-	return s.checked(place, old, value)
+	value, err := s.vetted(place, old, value)
+	return value, cmp.Or(err, checkHidden(old, value))
 }
 
-func applyOperations(s *step, place *selector.Place, value *tree.Node, ops patch.Operations) (*tree.Node, error) {
+func applyOperations(s *step, place *selector.Place, value *tree.Node, body patchBody) (*tree.Node, error) {
 	doc := place.Document()
-	value, err := ops.Apply(value, patch.OperationOptions{
+	options := patch.OperationOptions{
 		Create:       s.Options.Create,
 		AllowMissing: s.Options.AllowMissing,
 		Layout:       place,
 		Empty:        doc != nil && doc.Documents() == 0,
 		Twins:        place.SharedStores(),
-		Secrecy:      kube.SecrecyOf,
-	})
+		Secrecy:      secrecyOf,
+	}
+	if s.tracksPlaces {
+		options.Placed = func(one patch.Place) { s.touched(touchOf(place, body.document, one)) }
+	}
+	if s.trace != nil {
+		options.Tested = func(one patch.Place) {
+			seen := touchOf(place, body.document, one)
+			s.trace.Checked = append(s.trace.Checked, seen.place())
+		}
+		options.Indexed = func(path selector.Path, list *tree.Node) {
+			item := path[len(path)-1].Index
+			s.trace.Indexes = append(s.trace.Indexes, Index{Selector: path.Selector(), Path: append(place.Location(), path...), List: list, Item: item})
+		}
+	}
+	value, err := body.ops.Apply(value, options)
 	if err == nil && value == nil && (place.IsRoot() || doc != nil) {
 		return nil, problem.New("an operation removes the whole document").Hint("to delete it, use the strategic patch $patch: delete")
 	}
 	return value, err
-}
-
-// merge applies the strategic or merge patch with an index among the bodies.
-func (a *patchAction) merge(s *step, place *selector.Place, value *tree.Node, index int) (*tree.Node, error) {
-	body := a.bodies[index]
-	if !fitsKind(place, value, body) {
-		return nil, wrongKind(place, value, body.tree)
-	}
-	changes := asStored(place, body.tree)
-	if place.IsRoot() {
-		changes = withoutIdentity(changes, value, s.Options)
-		changes = acrossStores(changes, value, place.SharedStores(), s.Options)
-	}
-	options := patch.Options{Strict: s.Options.Strict, Create: s.Options.Create, IfAbsent: s.Options.IfAbsent, Layout: place}
-	if !s.inPlace && !s.Options.AllowMissing {
-		options.Removed = func(removal patch.Removal) { s.mustFind(searchOfRemoval(place, index, removal)) }
-	}
-	if body.kind == config.Merge {
-		return options.Merge(value, changes)
-	}
-	strategic := patch.Strategic{Options: options, Keys: a.keys, InferNames: s.Options.InferKeys, InString: place.InString()}
-	strategic.Lines = place.InString() && place.Enclosing().Format() == embedded.Text
-	if !s.resource.ID.IsBuiltIn() {
-		strategic.Dropped = func(err *problem.Error) { s.warnings = append(s.warnings, err.Under(place.Path())) }
-	}
-	return strategic.Apply(value, changes, s.schemas.At(place))
-}
-
-func searchOfRemoval(place *selector.Place, body int, removal patch.Removal) search {
-	one := search{name: "removal " + strconv.Itoa(body) + " " + removal.Path.Words(tree.Public), found: removal.Explain == nil}
-	if !one.found {
-		one.isDrift = true
-		one.what = "the removal"
-		one.explain = func() *problem.Error { return removal.Explain().Under(place.Path()) }
-		one.brief = func() *problem.Error {
-			return problem.New("the patch removes %s, which is not there", removal.Path).Under(place.Path())
-		}
-	}
-	return one
-}
-
-// fitsKind reports whether a patch may be applied to a value of that kind.
-func fitsKind(place *selector.Place, value *tree.Node, body patchBody) bool {
-	have, given := value.Kind(), body.tree.Kind()
-	isRoot := place.IsRoot() || place.Document() != nil
-	switch {
-	case given == have || given == value.AsList().Kind() || given == value.AsMapping().Kind():
-		return true
-	case have.IsScalar() && given.IsScalar() || have == tree.Null:
-		return true
-	}
-	return !isRoot && body.kind == config.Merge
-}
-
-func wrongKind(place *selector.Place, value, changes *tree.Node) error {
-	if doc := place.Document(); doc != nil && doc.Documents() > 1 {
-		return problem.New("the string holds %d YAML documents, and the patch is %s", doc.Documents(), changes.Kind()).
-			Hint("pick one document at the end of into, by its index or with a filter such as [kind=Service]")
-	}
-	failure := problem.New("this is %s, and the patch is %s", value.Kind(), changes.Kind())
-	switch {
-	case changes.Kind() == tree.String && looksLikeDiff(changes.Text()):
-		return failure.Hint("for a unified diff, give type: diff")
-	case changes.Kind() == tree.String:
-		return failure.Hint("a key needs a colon and a space after it; a file's name belongs in path")
-	case changes.Get("op") != nil:
-		return failure.Hint("a json6902 patch is a list, so start the operation with a dash")
-	case value.Kind() == tree.List:
-		return failure.Hint("pick an item at the end of into, such as [name=web], or make the patch a list and give mergeKeys")
-	}
-	return failure.Hint("to replace it with something of another kind, use set")
 }

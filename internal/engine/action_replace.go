@@ -109,30 +109,31 @@ func (replaceAction) find(s *step, into selector.Selector) ([]*selector.Place, e
 		options = withoutFormat
 	}
 	places, miss, err := s.root.Select(into, options)
-	s.noteInto(into, len(places) > 0, miss)
+	s.noteInto(into, options, len(places) > 0, miss)
 	return places, err
 }
 
 func (a replaceAction) apply(s *step, places []*selector.Place) error {
 	found := make([]bool, len(a.items))
-	var selected []*selector.Place
+	var selected, bases []*selector.Place
 	for _, place := range places {
 		// A name that may stand several times has strings, however often it stands.
 		for _, one := range place.Repeats() {
 			if one.Node().Kind() == tree.String {
 				selected = append(selected, one)
+				bases = append(bases, place)
 			}
 		}
 	}
 	growth := 0
 	done := map[*selector.Place]bool{}
-	for _, place := range selected {
+	for i, place := range selected {
 		if done[place] {
 			continue
 		}
 		done[place] = true
 		err := place.Update(func(old *tree.Node) (*tree.Node, error) {
-			value, err := a.edit(s, place, old, found)
+			value, err := a.edit(s, bases[i], place, old, found)
 			growth += len(value.Text()) - len(old.Text())
 			if growth > problem.MaxOutputGrowth {
 				return nil, problem.OutputTooLarge()
@@ -143,6 +144,7 @@ func (a replaceAction) apply(s *step, places []*selector.Place) error {
 			return err
 		}
 	}
+	s.reached = slices.Contains(found, true)
 	if !s.inPlace {
 		for i := range a.items {
 			s.mustFind(a.search(s, i, found[i], places[0].Node(), selected))
@@ -152,17 +154,25 @@ func (a replaceAction) apply(s *step, places []*selector.Place) error {
 }
 
 // edit returns a string with all replacements made in turn, and notes those that found something.
-func (a replaceAction) edit(s *step, place *selector.Place, old *tree.Node, found []bool) (*tree.Node, error) {
+func (a replaceAction) edit(s *step, base, place *selector.Place, old *tree.Node, found []bool) (*tree.Node, error) {
 	text := old.Text()
 	for i, item := range a.items {
 		if !item.Finds(text) {
 			continue
 		}
 		found[i] = true
-		var err error
-		if text, err = item.Apply(text); err != nil {
+		replaced, err := item.Apply(text)
+		if err != nil {
 			return nil, err
 		}
+		if s.tracksPlaces {
+			after := tree.NewString(replaced).WithSecrecy(max(old.Secrecy(), a.secrecy))
+			s.touched(touch{base: base, at: place, before: old, after: after, matches: item.Count(text), part: Part{Index: i}})
+		}
+		text = replaced
+	}
+	if s.tracksPlaces {
+		s.touched(touch{base: base, at: place}) // Even without a match, the string is the entry's to change.
 	}
 	if text == old.Text() {
 		return old, nil
@@ -175,7 +185,7 @@ func (a replaceAction) edit(s *step, place *selector.Place, old *tree.Node, foun
 		return nil, problem.New("this is an expression and no string, and the replacement would turn it into one").
 			Hint("to change its source, end into at the file")
 	}
-	if err := (selector.TextEdit{What: "the replacement", Format: format, Thorough: true}).Check(place.Key(), old.Text(), text); err != nil {
+	if err := s.checkTextEdit(place, selector.TextEdit{What: "the replacement", Format: format, Thorough: true}, old, tree.NewString(text)); err != nil {
 		return nil, err
 	}
 	// To most readers a bare yes is a boolean, and so the no in its place must be.

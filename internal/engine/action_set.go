@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -80,41 +81,64 @@ func (s *step) readingBelow(base *selector.Place) selector.Reading {
 }
 
 func (a setAction) apply(s *step, bases []*selector.Place) error {
+	optionsAt := func(base *selector.Place) selector.Options {
+		return selector.Options{Create: s.creation(selector.CreateLast), Last: s.readingBelow(base), Overwrites: true}
+	}
 	groups := make([][]*selector.Place, len(a))
+	// starts has, for each place of groups, the base at which its selector started.
+	starts := make([][]*selector.Place, len(a))
 	for i, one := range a {
 		var furthest selector.Miss
 		for _, base := range bases {
-			options := selector.Options{Create: s.creation(selector.CreateLast), Last: s.readingBelow(base), Overwrites: true}
-			places, miss, err := base.Select(one.selector, options)
+			places, miss, err := base.Select(one.selector, optionsAt(base))
 			if err != nil {
 				return err
 			}
 			groups[i] = append(groups[i], places...)
+			starts[i] = append(starts[i], slices.Repeat([]*selector.Place{base}, len(places))...)
 			furthest.Keep(miss)
+			s.noteIndexes(base, one.selector, s.readingBelow(base), false)
 		}
-		s.mustFind(searchOf(one.name, one.selector, len(groups[i]) > 0, furthest))
+		s.mustFind(s.searchOf(one.name, one.selector, len(groups[i]) > 0, furthest, true))
+		s.searchAlternatives(one.name, bases, one.selector, optionsAt)
 		if !s.into.HasWildcard() {
 			s.passedOver(furthest.Unparsed)
 		}
 	}
-	s.hasFound = slices.ContainsFunc(groups, func(places []*selector.Place) bool { return len(places) > 0 })
+	s.reached = slices.ContainsFunc(groups, func(places []*selector.Place) bool { return len(places) > 0 })
 	if first, second, at := selector.Overlap(groups); at != nil {
 		return problem.New("the selectors %s and %s of set overlap here", a[first].selector.Text(), a[second].selector.Text()).
 			Hint("give each an entry of its own, in the order that is meant").Under(at.Path())
 	}
 	for i, places := range groups {
-		for _, place := range places {
-			if s.Options.IfAbsent && place.Node() != nil {
-				continue
-			}
-			value, err := s.checked(place, place.Node(), s.schemas.At(place).Stringify(asStored(place, a[i].value)))
-			if err != nil {
-				return problem.From(err).Under(place.Path())
-			}
-			if err := place.Set(value); err != nil {
+		for j, place := range places {
+			if err := a.write(s, starts[i][j], place, i); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// write gives a place the value of the assignment with an index.
+func (a setAction) write(s *step, base, place *selector.Place, index int) error {
+	if s.Options.IfAbsent && (place.Node() != nil || s.isExcluded(place)) {
+		there, _ := place.Value() // What does not decode stays as it is too.
+		s.touchedWhole(base, place, cmp.Or(there, tree.NewNull()), index)
+		return nil
+	}
+	value, err := s.vetted(place, place.Node(), s.schemas.At(place).Stringify(asStored(place, a[index].value)))
+	if err != nil {
+		return problem.From(err).Under(place.Path())
+	}
+	s.touchedWhole(base, place, value, index)
+	return place.Set(value)
+}
+
+// isExcluded reports whether a missing place would bring a key that cannot stand beside one that is there.
+func (s *step) isExcluded(place *selector.Place) bool {
+	for place.Parent().Node() == nil {
+		place = place.Parent()
+	}
+	return s.schemas.At(place.Parent()).Excludes(place.Key(), place.Parent().Node())
 }

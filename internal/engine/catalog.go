@@ -34,7 +34,7 @@ func (c *catalog) hasReader(first, last int) bool {
 	return i < len(c.readers) && c.readers[i] <= last
 }
 
-func (o *others) readCatalog() *catalog {
+func (o *replay) readCatalog() *catalog {
 	if o.catalog != nil {
 		return o.catalog
 	}
@@ -45,7 +45,10 @@ func (o *others) readCatalog() *catalog {
 		renamed:     map[int]map[string][]position{},
 		hints:       map[*kube.Matcher][]problem.Text{},
 	}
+	// Any entry may ask for a definition as the input has it.
 	var wanted, renamable prefilter
+	wanted.add(definitionKind, reach{})
+	c.readers = []int{0}
 	for _, e := range o.run.entries {
 		texts := e.wantedTexts()
 		for _, text := range texts {
@@ -95,7 +98,7 @@ const definitionKind = "CustomResourceDefinition"
 
 // identities returns, for each input that is wanted, its resources with
 // nothing but their metadata. The error tells of the first that does not parse.
-func (o *others) identities(isWanted func(input int) bool) ([][]*resource, error) {
+func (o *replay) identities(isWanted func(input int) bool) ([][]*resource, error) {
 	inputs := o.run.inputs
 	resources, errs := make([][]*resource, len(inputs)), make([]error, len(inputs))
 	parallel.For(len(inputs), func(i int) {
@@ -107,7 +110,7 @@ func (o *others) identities(isWanted func(input int) bool) ([][]*resource, error
 		for j, node := range nodes {
 			if r := newResource(position{i, j}, node, o.run.options); r.targetable {
 				r.Root = tree.NewMapping().Set("metadata", r.Root.Get("metadata"))
-				resources[i] = append(resources[i], &resource{Candidate: r.Candidate, at: r.at})
+				resources[i] = append(resources[i], &resource{Candidate: r.Candidate, at: r.at, original: tree.NewMapping().Set("metadata", node.Get("metadata"))})
 			}
 		}
 	})

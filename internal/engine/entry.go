@@ -13,7 +13,8 @@ import (
 // entry is a compiled entry of the config, or one document of a patch that has no target.
 type entry struct {
 	config.Entry
-	index int
+	// index is its place among Engine.entries, and config that among Engine.configs.
+	index, config int
 	// matcher is nil if the target calls lookup, and so is rendered in each run.
 	matcher *kube.Matcher
 	// ownID is the resource that a patch without a target names itself, and else nil.
@@ -25,18 +26,17 @@ type entry struct {
 	reach     reach
 }
 
-func compile(raw config.Entry) ([]entry, error) {
-	e := entry{Entry: raw, reach: everything}
+func compile(e entry) ([]entry, error) {
 	var err error
 	switch {
-	case raw.Template && raw.Target == nil:
+	case e.Template && e.Target == nil:
 		return nil, problem.New("an entry with template: true needs a target")
-	case raw.Template:
+	case e.Template:
 		err = e.compileTemplates()
-	case raw.Target == nil:
+	case e.Target == nil:
 		return e.splitByName()
 	default:
-		if e.matcher, err = kube.Compile(*raw.Target); err == nil {
+		if e.matcher, err = kube.Compile(*e.Target); err == nil {
 			err = e.compileTask()
 		}
 	}
@@ -92,11 +92,13 @@ func (e *entry) splitByName() ([]entry, error) {
 	return entries, nil
 }
 
-func (e *entry) literalName() (string, bool) {
-	if e.matcher == nil {
-		return "", false
+func (e *entry) literalTarget() literalTarget {
+	var target literalTarget
+	if e.matcher != nil {
+		target.name, _ = e.matcher.LiteralName()
+		target.namespace, _ = e.matcher.LiteralNamespace()
 	}
-	return e.matcher.LiteralName()
+	return target
 }
 
 func (e *entry) infersKeys() bool { return e.Options.InferKeys && e.Action == config.Patch }

@@ -1,84 +1,154 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
-// checkExpectations returns an error if the entry would change a place where
-// upstream does not have what expect says. A place that it would not change
-// passes, so that a second run does.
-func (s *step) checkExpectations(places []*selector.Place) error {
-	var unmet []int
-	var explanations []func() error
-	for i, place := range places {
-		if explain := s.unmetAt(place); explain != nil {
-			unmet = append(unmet, i)
-			explanations = append(explanations, explain)
+// expectAction is that of an entry which only has expect.
+type expectAction struct{}
+
+func parseExpect(source) (action, error) { return expectAction{}, nil }
+
+func (expectAction) reach() reach { return reach{} }
+
+func (expectAction) find(s *step, into selector.Selector) ([]*selector.Place, error) {
+	return s.selectInto(into, selector.Options{Last: s.reading(), OpenEnd: true})
+}
+
+func (expectAction) apply(*step, []*selector.Place) error { return nil }
+
+// unmet is an expectation that upstream does not meet below one of the places that into selects.
+type unmet struct {
+	// base is that place, and index says which one it is.
+	base  *selector.Place
+	index int
+	// path leads to the value that differs or to the key that is missing. With
+	// lacksItem, it leads to a list in which the selector finds no item.
+	path      selector.Path
+	lacksItem bool
+	explain   func() *problem.Error
+}
+
+// unmetExpectations tries expect below each place, before the entry writes anything.
+func (s *step) unmetExpectations(bases []*selector.Place) []unmet {
+	var all []unmet
+	for i, base := range bases {
+		for part, one := range s.expect {
+			for _, failed := range s.tryExpectation(base, part, one) {
+				failed.base = base
+				failed.index = i
+				all = append(all, failed)
+			}
 		}
 	}
-	if len(unmet) == 0 || !s.wouldChange(unmet) {
+	if len(all) > 0 {
+		s.tracksPlaces = true
+		s.touches = map[*selector.Place][]touch{}
+	}
+	return all
+}
+
+func (s *step) tryExpectation(base *selector.Place, part int, one assignment) []unmet {
+	places, miss, err := base.Look(one.selector, selector.Options{Last: s.readingBelow(base)})
+	if err != nil {
+		return []unmet{{path: base.Location(), explain: explainAs(err)}}
+	}
+	if len(places) == 0 {
+		path, wanted := miss.At()
+		if wanted.Key != "" {
+			path = path.Append(wanted)
+		}
+		return []unmet{{path: path, lacksItem: wanted.Key == "", explain: func() *problem.Error { return unmetBecause(one, miss) }}}
+	}
+	var all []unmet
+	for _, place := range places {
+		have, err := place.Value()
+		want := s.schemas.At(place).Stringify(asStored(place, one.value))
+		if s.trace != nil {
+			seen := touch{base: base, at: place, before: have, after: want, part: Part{Index: part}}
+			s.trace.Checked = append(s.trace.Checked, seen.place())
+		}
+		switch {
+		case err != nil:
+			all = append(all, unmet{path: place.Location(), explain: explainAs(err)})
+		case !tree.Equal(have, want) && !tree.Equal(have.AsList(), want):
+			all = append(all, unmet{path: place.Location(), explain: func() *problem.Error {
+				return problem.New("expect wants %s here, and upstream has %s", show(want, have), show(have, want)).
+					Hint("see whether the entry still suits the new value, and then change expect").Under(place.Path())
+			}})
+		}
+	}
+	return all
+}
+
+// unmetBecause words an expectation that a selector cannot get to.
+func unmetBecause(one assignment, miss selector.Miss) *problem.Error {
+	failure := *miss.Err()
+	failure.Cause = problem.Textf("expect wants %s to be %s, and %s", one.selector.Text(), show(one.value, nil), failure.Cause)
+	return &failure
+}
+
+// overlaps reports whether the entry's own work at a place could be why the expectation is unmet.
+func (u *unmet) overlaps(t touch) bool {
+	path := t.path()
+	if u.lacksItem && len(path) > len(u.path)+1 {
+		return false // It is inside another item.
+	}
+	return path.HasPrefix(u.path) || u.path.HasPrefix(path)
+}
+
+// judgeExpectations returns an error for an unmet expectation, once the action has told of
+// its places. There are two excuses. The entry may pass over the place that into has selected.
+// Or its work there may be done: the expectation is about what it writes, and it changes nothing.
+func (s *step) judgeExpectations(all []unmet, hasFailed bool) error {
+	var maybeDone []unmet
+	for _, one := range all {
+		touches := s.touches[one.base]
+		isPassedOver := s.Action == config.Set && len(touches) == 0 ||
+			s.Action == config.Replace && !slices.ContainsFunc(touches, func(t touch) bool { return t.isPlace() })
+		switch overlaps := slices.ContainsFunc(touches, one.overlaps); {
+		case hasFailed || !overlaps && !isPassedOver:
+			return one.explain()
+		case !overlaps && s.unchecked == nil:
+			s.unchecked = one.explain
+		case overlaps && !isPassedOver:
+			maybeDone = append(maybeDone, one)
+		}
+	}
+	if len(maybeDone) == 0 || !s.wouldChange(maybeDone) {
 		return nil
 	}
 	// Halving finds one of the places that would change.
-	for len(unmet) > 1 {
-		if half := len(unmet) / 2; s.wouldChange(unmet[:half]) {
-			unmet = unmet[:half]
+	for len(maybeDone) > 1 {
+		if half := len(maybeDone) / 2; s.wouldChange(maybeDone[:half]) {
+			maybeDone = maybeDone[:half]
 		} else {
-			unmet = unmet[half:]
-			explanations = explanations[half:]
+			maybeDone = maybeDone[half:]
 		}
 	}
-	return explanations[0]()
+	return maybeDone[0].explain()
 }
 
-// unmetAt returns what words the first expectation that a place does not meet, or nil.
-func (s *step) unmetAt(base *selector.Place) func() error {
-	for _, one := range s.expect {
-		places, miss, err := base.Look(one.selector, selector.Options{Last: s.readingBelow(base)})
-		switch {
-		case err != nil:
-			return func() error { return err }
-		case len(places) == 0:
-			return func() error {
-				failure := *miss.Err()
-				failure.Cause = problem.Textf("expect wants %s to be %s, and %s", one.selector.Text(), show(one.value, nil), failure.Cause)
-				return &failure
-			}
-		}
-		for _, place := range places {
-			have, err := place.Value()
-			if err != nil {
-				return func() error { return err }
-			}
-			want := s.schemas.At(place).Stringify(asStored(place, one.value))
-			if !tree.Equal(have, want) && !tree.Equal(have.AsList(), want) {
-				return func() error {
-					return problem.New("expect wants %s here, and upstream has %s", show(want, have), show(have, want)).
-						Hint("see whether the entry still suits the new value, and then change expect").Under(place.Path())
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// wouldChange tries the action on some of the places that into selects, by their indexes.
-func (s *step) wouldChange(indexes []int) bool {
+// wouldChange tries the action on some of the places that into selects.
+func (s *step) wouldChange(at []unmet) bool {
 	result := *s.resource
-	trial := &step{entry: s.entry, task: s.task, inPlace: s.inPlace, resource: &result, root: result.place(), schemas: s.schemas}
+	trial := &step{entry: s.entry, task: s.task, run: s.run, reader: s.reader, inPlace: s.inPlace, resource: &result, root: result.place(), schemas: s.schemas}
 	all, err := s.action.find(trial, s.into)
 	if err != nil {
 		return true
 	}
-	places := make([]*selector.Place, len(indexes))
-	for i, index := range indexes {
-		places[i] = all[index]
+	places := make([]*selector.Place, len(at))
+	for i, one := range at {
+		places[i] = all[one.index]
 	}
+	places = slices.Compact(places)
 	if s.action.apply(trial, places) != nil {
 		return true
 	}

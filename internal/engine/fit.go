@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sync"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 const (
@@ -21,18 +21,27 @@ const (
 	mostExplained = 20
 )
 
-// report is what one step has found in one resource.
-type report struct {
+// outcome is what one step has found in one resource.
+type outcome struct {
 	failure  error
 	searches []search
-	// drift tells of signs that upstream has moved, which strict makes errors.
-	drift problem.List
+	signs    []sign
 	// warnings stay warnings under strict.
 	warnings problem.List
+	// unchecked words an expectation that fails where the entry has passed over the target.
+	unchecked func() *problem.Error
+	// reached means that the entry has not passed over the target.
+	reached bool
 	// secrecy is that of the values which the entry's templates have read.
 	secrecy tree.Secrecy
 	// changed means that the resource's data has changed, and wasSeen that a later entry then got it.
 	changed, wasSeen bool
+
+	// count is that of the entry's places, and additions spell the first few that are new.
+	count     config.Count
+	additions []func() problem.Text
+	// trace is nil unless the caller asks for steps.
+	trace *Trace
 }
 
 // search is something that an entry must find in at least one of its targets.
@@ -46,16 +55,16 @@ type search struct {
 	explain, brief func() *problem.Error
 	// what names the search in a hint, such as "the selector".
 	what string
-	// isDrift means that a miss is only a warning, unless the entry is strict.
-	isDrift bool
+	// rule is nil if a miss is an error under any options.
+	rule *rule
 }
 
-func searchOf(name string, s selector.Selector, found bool, miss selector.Miss) search {
+func searchOf(name string, s selector.Selector, found bool, explain func() *problem.Error, progress int) search {
 	if found {
 		return search{name: name, found: true}
 	}
 	brief := func() *problem.Error { return problem.New("%s finds nothing", s.Text()) }
-	return search{name: name, progress: miss.Steps(), explain: miss.Err, brief: brief, what: "the selector"}
+	return search{name: name, progress: progress, explain: explain, brief: brief, what: "the selector"}
 }
 
 // subject is the resource that a message is about. The zero value is none.
@@ -82,7 +91,7 @@ func (s *subject) fullSecrecy() tree.Secrecy {
 	if s.secrecy > tree.Public || s.original == nil {
 		return s.secrecy
 	}
-	return problem.SecretIf(kube.CarriesSecret(s.original) || s.cache != nil && slices.ContainsFunc(s.cache.Documents(), kube.CarriesSecret))
+	return problem.SecretIf(view.CarriesSecret(s.original) || s.cache != nil && slices.ContainsFunc(s.cache.Documents(), view.CarriesSecret))
 }
 
 // finding is an error or a warning about one resource, not yet worded.
@@ -91,178 +100,129 @@ type finding struct {
 	// order is its rank among the findings about that resource.
 	order int
 	search
+	// mark is what would waive the finding's rule, if it has one.
+	mark Mark
 }
 
-func newFinding(in *subject, order int, err error) finding {
-	explain := func() *problem.Error { return problem.From(err) }
-	return finding{subject: *in, order: order, search: search{explain: explain, brief: explain}}
+func newFinding(in *subject, order int, explain func() *problem.Error) *finding {
+	return &finding{subject: *in, order: order, search: search{explain: explain, brief: explain}}
+}
+
+func explainAs(err error) func() *problem.Error {
+	return func() *problem.Error { return problem.From(err) }
 }
 
 func (f *finding) compare(other *finding) int {
-	return cmp.Or(f.at.input-other.at.input, f.at.resource-other.at.resource, f.order-other.order)
+	return cmp.Or(f.at.compare(other.at), f.order-other.order)
 }
 
-// fit collects the reports of one entry from all its targets, and answers
-// whether the entry fitted. Reports come in any order, and it keeps what is
-// first in the input, so that every run prints the same.
+// earlier returns the finding that is first in the input. The old one may be nil.
+func earlier(old, one *finding) *finding {
+	if old != nil && old.compare(one) <= 0 {
+		return old
+	}
+	return one
+}
+
+// fit collects the outcomes of one entry from all its targets. They come in any
+// order, and it keeps what is first in the input, so that every run prints the same.
 type fit struct {
 	mutex   sync.Mutex
 	targets int
 	// secrecy is set if the entry targets or reads any Secret, since its own values may be meant for that.
-	secrecy         tree.Secrecy
-	failure         *finding
-	searches        map[string]*finding
-	drift, warnings firstFindings
-	// wasSeen means that a later entry got a resource which this one had changed.
-	wasSeen bool
-	// failed is set once the entry is judged.
-	failed bool
+	secrecy            tree.Secrecy
+	failure, unchecked *finding
+	searches           map[string]*finding
+	// named holds the signs that have a name, and unnamed the others.
+	named                        map[string]*finding
+	unnamed, warnings, additions firstFindings
+
+	reached, changed, wasSeen bool
+	count                     config.Count
+	steps                     []Step
 }
 
 // firstFindings holds the first few findings, and counts all.
 type firstFindings struct {
-	first []finding
+	first []*finding
 	count int
 }
 
-func (f *firstFindings) add(in *subject, problems problem.List) {
-	for i, err := range problems {
-		f.count++
-		f.first = append(f.first, newFinding(in, i, err))
-		slices.SortFunc(f.first, func(a, b finding) int { return a.compare(&b) })
-		f.first = f.first[:min(len(f.first), mostAlike)]
-	}
+func (f *firstFindings) add(one *finding) {
+	f.count++
+	at, _ := slices.BinarySearchFunc(f.first, one, (*finding).compare)
+	f.first = slices.Insert(f.first, at, one)
+	f.first = f.first[:min(len(f.first), mostAlike)]
 }
 
 // found is what stands in the place of every search that has found something.
 var found = &finding{}
 
-func (f *fit) add(in *subject, r report) {
+func (f *fit) add(in *subject, o *outcome) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.targets++
-	f.wasSeen = f.wasSeen || r.wasSeen
-	in.secrecy = max(in.secrecy, r.secrecy)
+	in.secrecy = max(in.secrecy, o.secrecy)
 	f.secrecy = max(f.secrecy, min(in.secrecy, tree.SecretValues))
-	if r.failure != nil {
-		if failure := newFinding(in, 0, r.failure); f.failure == nil || failure.compare(f.failure) < 0 {
-			f.failure = &failure
-		}
+	if o.failure != nil {
+		f.failure = earlier(f.failure, newFinding(in, 0, explainAs(o.failure)))
 		return
 	}
+	f.reached = f.reached || o.reached
+	f.changed = f.changed || o.changed
+	f.wasSeen = f.wasSeen || o.wasSeen
+	f.count = f.count.Plus(o.count)
+	if o.unchecked != nil {
+		f.unchecked = earlier(f.unchecked, newFinding(in, 0, o.unchecked))
+	}
+	for i, one := range o.searches {
+		f.addSearch(in, i, one)
+	}
+	for i, one := range o.signs {
+		f.addSign(in, i, one)
+	}
+	for i, warning := range o.warnings {
+		f.warnings.add(newFinding(in, i, explainAs(warning)))
+	}
+	for i, path := range o.additions {
+		f.additions.add(newFinding(in, i, func() *problem.Error { return problem.New("").Under(path()) }))
+	}
+}
+
+func (f *fit) addSearch(in *subject, order int, one search) {
 	if f.searches == nil {
 		f.searches = map[string]*finding{}
 	}
-	for i, s := range r.searches {
-		best := f.searches[s.name]
-		if s.found || best == found {
-			f.searches[s.name] = found
-			continue
-		}
-		miss := &finding{*in, i, s}
-		if best == nil || cmp.Or(best.progress-s.progress, miss.compare(best)) < 0 {
-			f.searches[s.name] = miss
-		}
-	}
-	f.drift.add(in, r.drift)
-	f.warnings.add(in, r.warnings)
-}
-
-// verdict words the fits of a run's entries.
-type verdict struct {
-	failures, warnings problem.List
-	explained          int
-	// noMatch words a target that selects nothing, with what comes closest.
-	noMatch func(*kube.Matcher) *problem.Error
-}
-
-func (v *verdict) mayExplain() bool {
-	v.explained++
-	return v.explained <= mostExplained
-}
-
-// judge adds what is wrong with one entry. Partial means that the input is only some of its targets.
-func (v *verdict) judge(f *fit, source string, matcher *kube.Matcher, options config.Options, partial bool) {
-	word := func(one *finding) *problem.Error { return v.word(f, one).In(source) }
-	switch {
-	case f.failure != nil:
-		v.failures = append(v.failures, word(f.failure))
-		return
-	case f.targets == 0 && !options.AllowNoTarget && !partial:
-		v.failures = append(v.failures, v.noTarget(f, matcher).In(source))
+	best := f.searches[one.name]
+	if one.found || best == found {
+		f.searches[one.name] = found
 		return
 	}
-	var misses, drift problem.List
-	for _, miss := range slices.SortedFunc(maps.Values(f.searches), func(a, b *finding) int { return cmp.Or(a.order-b.order, a.compare(b)) }) {
-		switch {
-		case miss == found || partial:
-		case miss.isDrift:
-			drift = append(drift, word(miss))
-		default:
-			misses = append(misses, word(miss))
-		}
+	miss := &finding{subject: *in, order: order, search: one}
+	if one.rule != nil {
+		miss.mark = Mark{Option: one.rule.option}
 	}
-	if len(misses) > 0 {
-		v.failures = append(v.failures, misses...)
+	if best == nil || cmp.Or(best.progress-one.progress, miss.compare(best)) < 0 {
+		f.searches[one.name] = miss
+	}
+}
+
+func (f *fit) addSign(in *subject, order int, one sign) {
+	seen := newFinding(in, order, one.explain)
+	seen.rule = one.rule
+	seen.mark = one.mark()
+	if one.name == "" {
+		f.unnamed.add(seen)
 		return
 	}
-	drift = append(drift, f.drift.words(word)...)
-	v.warnings = append(v.warnings, f.warnings.words(word)...)
-	for _, one := range drift {
-		one = one.Hint("if that is as it should be, set options.allowMissing")
-		if options.Strict {
-			v.failures = append(v.failures, one)
-		} else {
-			v.warnings = append(v.warnings, one)
-		}
+	if f.named == nil {
+		f.named = map[string]*finding{}
 	}
+	f.named[one.name] = earlier(f.named[one.name], seen)
 }
 
-func (f *firstFindings) words(word func(*finding) *problem.Error) problem.List {
-	var all problem.List
-	for i := range f.first {
-		all = append(all, word(&f.first[i]))
-	}
-	if more := f.count - len(all); more > 0 {
-		all[len(all)-1] = all[len(all)-1].Hint("%d more like this are not shown", more)
-	}
-	return all
-}
-
-func (v *verdict) word(f *fit, one *finding) *problem.Error {
-	var err *problem.Error
-	secrecy := f.secrecy
-	if v.mayExplain() {
-		err = one.explain()
-		secrecy = max(secrecy, one.fullSecrecy())
-	} else {
-		err = one.brief()
-		secrecy = max(secrecy, tree.SecretValues)
-	}
-	if one.what != "" && f.targets > 1 {
-		err = err.Hint("%s finds nothing in any of the %d targets; it got furthest in this one", problem.Fixed(one.what), f.targets)
-	}
-	return one.about(problem.About(err, problem.Resource{}, secrecy))
-}
-
-func (v *verdict) noTarget(f *fit, matcher *kube.Matcher) *problem.Error {
-	err := problem.New("no resource matches the target %s", matcher.Target).WithClass(problem.NoTarget)
-	switch {
-	case f.secrecy > tree.Public: // The target holds what lookup read from a Secret.
-		err = problem.New("no resource matches the target").WithClass(problem.NoTarget)
-	case v.mayExplain():
-		err = v.noMatch(matcher)
-	}
-	return problem.About(err, problem.Resource{}, f.secrecy)
-}
-
-// judge returns the errors and the warnings of all entries, in the config's order.
-func (r *run) judge() (failures, warnings problem.List) {
-	v := verdict{noMatch: r.others.noMatch}
-	for i, e := range r.entries {
-		before := len(v.failures)
-		v.judge(&r.fits[i], e.Source, r.bindings[i].matcher, e.Options, r.options.Partial)
-		r.fits[i].failed = len(v.failures) > before
-	}
-	return v.failures, v.warnings
+func (f *fit) addStep(one Step) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.steps = append(f.steps, one)
 }

@@ -28,11 +28,13 @@ func Get(resources []*kube.Candidate, target *kube.Matcher, s selector.Selector,
 			matches = append(matches, Match{r.ID, place})
 		}
 		in := subject{at: position{input: i}, id: r.ID, secrecy: problem.SecretIf(r.ID.IsSecret()), original: r.Root, cache: cache}
-		f.add(&in, report{failure: err, searches: []search{searchOf("", s, len(places) > 0, miss)}})
+		f.add(&in, &outcome{failure: err, searches: []search{searchOf("", s, len(places) > 0, miss.Err, miss.Steps())}})
 	}
 	v := verdict{noMatch: func(m *kube.Matcher) *problem.Error { return m.NoMatch(resources) }}
-	if v.judge(&f, "", target, config.Options{}, false); len(v.failures) > 0 {
-		return nil, v.failures
+	report := EntryReport{Entry: &config.Entry{}}
+	v.judge(&report, &f, target)
+	if len(report.Problems) > 0 {
+		return nil, report.Problems
 	}
 	return matches, nil
 }

@@ -14,6 +14,7 @@ func (r *run) checkIdempotent(results []result) (changes, failures problem.List)
 	options := r.options
 	options.InPlace = true
 	options.AfterStep = nil
+	options.Steps = false
 	again := r.newRun(r.patchedInputs(results), options)
 	filter := again.prefilter()
 	blamed := make([][]blame, len(results))
@@ -41,7 +42,7 @@ func (r *run) checkIdempotent(results []result) (changes, failures problem.List)
 			}
 		}
 	}
-	errs, _ := again.judge()
+	errs, _ := problemsOf(again.judge(again.fitOf))
 	for _, failure := range errs {
 		warning := *failure
 		warning.Cause = problem.Textf("the entry would fail if it ran again on its result: %s", failure.Cause)
@@ -82,12 +83,12 @@ func (r *run) culprits(patched *resource) []*entry {
 	var repeating []*entry
 	c := r.newCursor(patched.at, patched.original)
 	for e := c.next(len(r.entries)); e != nil && len(repeating) < mostExplained; e = c.next(len(r.entries)) {
-		if r.step(e, c.resource, r.others).failure != nil || c.resource.Root == nil {
+		if r.step(e, c.resource, r.replay).failure != nil || c.resource.Root == nil {
 			continue
 		}
 		twice := *c.resource
 		twice.changedBy = nil
-		r.step(e, &twice, r.others)
+		r.step(e, &twice, r.replay)
 		if len(twice.changedBy) > 0 && !tree.Equal(twice.Root, c.resource.Root) {
 			repeating = append(repeating, e)
 		}

@@ -70,43 +70,43 @@ func (in input) open(within reach) ([]*tree.Node, *manifest.Document, error) {
 }
 
 // Apply patches resources that are parsed already. The error is a problem.List.
-func (e *Engine) Apply(resources []*tree.Node, options Options) (*Outcome, error) {
+func (e *Engine) Apply(resources []*tree.Node, options Options) (*Report, error) {
 	inputs := make([]input, len(resources))
 	for i := range resources {
 		inputs[i].resources = resources[i : i+1]
 	}
-	outcome, results, err := e.execute(inputs, options)
-	if err != nil {
+	report, results, err := e.execute(inputs, options)
+	if report == nil {
 		return nil, err
 	}
-	outcome.Resources = make([]*tree.Node, len(resources))
+	report.Resources = make([]*tree.Node, len(resources))
 	for i, result := range results {
-		outcome.Resources[i] = result.resources[0]
+		report.Resources[i] = result.resources[0]
 	}
-	return outcome, nil
+	return report, err
 }
 
 // PatchItems patches documents that become text only on demand. The error is a problem.List.
-func (e *Engine) PatchItems(items []Item, options Options) (*Outcome, error) {
+func (e *Engine) PatchItems(items []Item, options Options) (*Report, error) {
 	inputs := make([]input, len(items))
 	for i, item := range items {
 		inputs[i].Item = item
 	}
-	outcome, results, err := e.execute(inputs, options)
+	report, results, err := e.execute(inputs, options)
 	if err != nil {
-		return nil, err
+		return report, err
 	}
-	outcome.Texts = map[int]string{}
+	report.Texts = map[int]string{}
 	for i, result := range results {
 		if result.isChanged {
-			outcome.Texts[i] = result.text
+			report.Texts[i] = result.text
 		}
 	}
-	return outcome, nil
+	return report, nil
 }
 
 // PatchFiles patches files, and changes nothing else in them.
-func (e *Engine) PatchFiles(files []manifest.File, options Options) (*Outcome, error) {
+func (e *Engine) PatchFiles(files []manifest.File, options Options) (*Report, error) {
 	outputs := make([]manifest.Output, len(files))
 	var inputs []input
 	var texts []*string // where the new text of each input goes
@@ -125,15 +125,15 @@ func (e *Engine) PatchFiles(files []manifest.File, options Options) (*Outcome, e
 			}
 		}
 	}
-	outcome, results, err := e.execute(inputs, options)
+	report, results, err := e.execute(inputs, options)
 	if err != nil {
-		return nil, err
+		return report, err
 	}
 	for i, result := range results {
 		if result.isChanged {
 			*texts[i] = result.text
 		}
 	}
-	outcome.Files = outputs
-	return outcome, nil
+	report.Files = outputs
+	return report, nil
 }

@@ -15,7 +15,7 @@ import (
 const mostSuggestedFrom = 1000
 
 // noMatch says that a target selects nothing, and what in the input comes closest.
-func (o *others) noMatch(matcher *kube.Matcher) *problem.Error {
+func (o *replay) noMatch(matcher *kube.Matcher) *problem.Error {
 	isSample := len(o.run.inputs) > mostSuggestedFrom
 	if o.all == nil || isSample {
 		likeliest := o.likeliest(matcher)
@@ -29,15 +29,17 @@ func (o *others) noMatch(matcher *kube.Matcher) *problem.Error {
 		return problem.New("no resource matches the target %s", matcher.Target).WithClass(problem.NoTarget).
 			Hint("%s did, until an earlier entry changed or deleted it", o.all[at].ID)
 	}
+	wasThere := func(id kube.ID) bool { return o.run.options.Old != nil && o.run.options.Old(id) != nil }
+	err := matcher.NoMatchSince(o.all, wasThere)
 	if isSample {
-		return matcher.NoMatch(o.all).Hint("that is among the %d likeliest of %d documents", mostSuggestedFrom, len(o.run.inputs))
+		return err.Hint("that is among the %d likeliest of %d documents", mostSuggestedFrom, len(o.run.inputs))
 	}
-	return matcher.NoMatch(o.all)
+	return err
 }
 
 // likeliest marks the inputs whose text holds most of a target's kind and name.
 // A typo leaves one half of the name as it was.
-func (o *others) likeliest(matcher *kube.Matcher) []bool {
+func (o *replay) likeliest(matcher *kube.Matcher) []bool {
 	name := cmp.Or(matcher.Needs(), matcher.Name)
 	parts := []string{name, name[:len(name)/2], name[len(name)/2:], matcher.Kind}
 	inputs := o.run.inputs

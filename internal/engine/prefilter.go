@@ -43,16 +43,13 @@ func (r reach) with(other reach) reach {
 // stores are the keys that hold the files of a ConfigMap or a Secret.
 var stores = []string{"data", "stringData", "binaryData"}
 
-func (r reach) hasStore() bool {
-	return r.all || slices.ContainsFunc(r.keys, func(key string) bool { return slices.Contains(stores, key) })
-}
-
-// keysToParse adds all stores to keys that have one, since a file is looked for in each.
+// keysToParse adds the keys that say whether a resource may change. It adds all stores
+// to keys that have one, since a file is looked for in each.
 func (r reach) keysToParse() []string {
-	if r.hasStore() {
-		return slices.Concat(r.keys, stores)
+	if slices.ContainsFunc(r.keys, func(key string) bool { return slices.Contains(stores, key) }) {
+		return slices.Concat(r.keys, stores, []string{"sops", "immutable"})
 	}
-	return r.keys
+	return slices.Concat(r.keys, []string{"sops"})
 }
 
 // prefilter finds, without parsing, the documents that a run has no use for. A
@@ -84,6 +81,29 @@ func (p *prefilter) add(text string, needs reach) {
 	}
 	p.words[word] = p.words[word].with(needs)
 	p.lengths[word[0]] |= 1 << (len(word) % 64)
+}
+
+// hasWordsOf reports whether the filter passes each document that another one passes.
+func (p *prefilter) hasWordsOf(other *prefilter) bool {
+	for word := range other.words {
+		if _, has := p.words[word]; !has {
+			return p.passesAll
+		}
+	}
+	return p.passesAll || !other.passesAll
+}
+
+// mayHold reports whether an input may have a key or a value that holds a word.
+func (in input) mayHold(word string) bool {
+	if in.isParsed() {
+		return true
+	}
+	for text := range in.Texts {
+		if strings.Contains(text, word) || strings.Contains(text, `\u00`) || strings.Contains(text, `\x`) {
+			return true
+		}
+	}
+	return false
 }
 
 var isWordByte = func() (table [256]bool) {

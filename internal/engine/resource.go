@@ -9,6 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // resource is one resource on its way through the entries. Its Root is without
@@ -16,6 +17,8 @@ import (
 type resource struct {
 	kube.Candidate
 	at position
+	// inputID is the identity that it came with.
+	inputID kube.ID
 	// original is as it came, and unpatched the same without the host's annotations.
 	original, unpatched *tree.Node
 	// flushed is the last root that had no deferred string.
@@ -25,8 +28,7 @@ type resource struct {
 	wasSecret   bool
 	cache       *selector.Cache
 	changedBy   []*entry
-	// isWatched means that an entry with restart has found its place in the resource.
-	isWatched bool
+	restart     restartCauses
 }
 
 func newResource(at position, node *tree.Node, options Options) *resource {
@@ -35,6 +37,7 @@ func newResource(at position, node *tree.Node, options Options) *resource {
 	return &resource{
 		Candidate:  kube.Candidate{ID: id, Earlier: kube.Earlier(node, id), Root: root},
 		at:         at,
+		inputID:    id,
 		original:   node,
 		unpatched:  root,
 		flushed:    root,
@@ -58,6 +61,8 @@ func (r *resource) names() []string {
 	}
 	return names
 }
+
+func (r *resource) object() kube.Object { return kube.ObjectOf(r.ID, r.names(), r.original) }
 
 // secrecy returns how much a message about the resource must hide.
 func (r *resource) secrecy() tree.Secrecy {
@@ -168,12 +173,17 @@ func (r *resource) readOne(text string) (*tree.Node, error) {
 		return nil, err
 	}
 	// This also writes the deferred strings in the value, while the cache is still ours.
-	secrecy := problem.SecretIf(kube.CarriesSecret(value))
+	secrecy := problem.SecretIf(view.CarriesSecret(value))
 	if keys, _ := parsed.Keys(); kube.IsIdentity(keys) {
 		return value, nil
 	}
 	for at := places[0]; at != nil; at = at.Parent() {
-		secrecy = max(secrecy, kube.SecrecyOf(at.Node()))
+		secrecy = max(secrecy, secrecyOf(at.Node()))
 	}
 	return value.WithSecrecy(max(secrecy, problem.SecretIf(r.wasSecret))), nil
+}
+
+// secrecyOf returns how secret all that is in a node is: by its mark, or because it is a Secret.
+func secrecyOf(node *tree.Node) tree.Secrecy {
+	return max(node.Secrecy(), problem.SecretIf(view.IsSecret(node)))
 }

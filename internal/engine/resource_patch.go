@@ -3,6 +3,9 @@ package engine
 import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/patch"
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // withoutIdentity makes the identity in a patch that of the resource, unless
@@ -49,12 +52,33 @@ func acrossStores(changes, resource *tree.Node, stores []string, options config.
 				changes = changes.Set(store, changes.Get(store).Set(child.Key, nil))
 			}
 		}
-		switch rest := changes.Get(store); {
-		case isEmpty(rest) && rest != given.Get(store):
+		if rest := changes.Get(store); isEmpty(rest) && rest != given.Get(store) {
 			changes = changes.Set(store, nil)
-		case options.Strict && resource.Get(store) == nil && rest.Get("$patch") == nil:
-			changes = changes.Set(store, rest.Set("$patch", tree.NewString("add")))
 		}
 	}
 	return changes
+}
+
+// checkHidden refuses a patch of a whole Secret that has written a key of data which
+// stringData has too. The API server would keep only the value in stringData.
+func checkHidden(old, patched *tree.Node) error {
+	if patched.Get("kind").Text() != "Secret" || patched.Get("data").Kind() != tree.Mapping {
+		return nil
+	}
+	for _, file := range patched.Get("data").ChangedSince(old.Get("data")) {
+		if file.Value != old.Get("data", file.Key) && patched.Get("stringData", file.Key) != nil {
+			err := problem.New("the patch writes %s, and stringData has that key too and would win", problem.Key(file.Key))
+			return problem.UnderKey(err.Hint("write it under stringData as plain text, or use set, which finds the key in either"), "data")
+		}
+	}
+	return nil
+}
+
+// isIdentity reports whether a place of a patch only restates which resource it is about.
+func isIdentity(place patch.Place) bool {
+	keys := make([]string, len(place.Path))
+	for i, step := range place.Path {
+		keys[i] = step.Key
+	}
+	return kube.IsIdentity(keys) && (place.After == nil || tree.Equal(place.Before, place.After))
 }

@@ -3,8 +3,10 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
@@ -12,128 +14,192 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// patchedConfig is a ConfigMap or a Secret in which an entry with restart has found its place.
-type patchedConfig struct {
-	id kube.ID
-	// names holds all its names. kustomize mends the references to a renamed resource only later.
-	names  []string
-	digest string
-	// changedBy is the first entry with restart that changed its content, or nil.
-	changedBy *entry
+// restartCauses are the first entries that have changed the files of a resource and ask for
+// a restart: of all its users, or of those whose chart has promised one. Either may be nil.
+type restartCauses struct{ all, promised *entry }
+
+// noteRestart notes that the step has turned the resource's root into another, if it has changed a file.
+func (s *step) noteRestart(before, after *tree.Node) {
+	isChanged := func(store string) bool { return before.Get(store) != after.Get(store) }
+	if !s.changed || s.run.options.NoRestart || !slices.ContainsFunc(stores, isChanged) {
+		return
+	}
+	causes := &s.resource.restart
+	if s.Options.Restart && causes.all == nil {
+		causes.all = s.entry
+	}
+	if (s.Options.Restart || s.Options.RestartIfPromised) && causes.promised == nil {
+		causes.promised = s.entry
+	}
+}
+
+// changedFiles is a ConfigMap or a Secret whose files have changed, so that its users may have to restart.
+type changedFiles struct {
+	kube.Object
+	restartCauses
+	at          position
+	digest      string
+	isImmutable bool
 }
 
 func (out *result) noteForRestart(r *resource) {
 	if len(r.changedBy) > 0 && kube.PodTemplate(r.ID, r.Root) != nil {
 		out.hasWorkload = true
 	}
-	if !r.isWatched || r.Root == nil || len(r.ID.Layout().Stores) == 0 || kube.GetsHash(r.original) {
+	if r.restart.promised == nil || r.Root == nil || len(r.ID.Layout().Stores) == 0 || kube.GetsHash(r.original) {
 		return
 	}
-	config := patchedConfig{id: r.ID, names: r.names(), digest: kube.ContentDigest(r.ID, r.Root)}
-	first := slices.IndexFunc(r.changedBy, func(e *entry) bool { return e.Options.Restart })
-	if first >= 0 && config.digest != kube.ContentDigest(r.ID, r.unpatched) {
-		config.changedBy = r.changedBy[first]
+	if files := kube.Files(r.ID, r.Root); !maps.Equal(files, kube.Files(r.ID, r.unpatched)) {
+		isImmutable := strings.EqualFold(r.Root.Get("immutable").Text(), "true")
+		out.files = append(out.files, &changedFiles{r.object(), r.restart, r.at, kube.Digest(r.ID.Kind, files), isImmutable})
 	}
-	out.configs = append(out.configs, config)
 }
 
-// restartWorkloads gives a checksum to each workload that uses a ConfigMap or a
-// Secret which an entry with restart has changed. Their content is known only
-// after the run, so the documents that may hold such a workload are patched anew.
-func (r *run) restartWorkloads(results []result) problem.List {
-	configs := map[kube.Reference][]patchedConfig{}
-	var filter prefilter
-	isNeeded := false
+// restarter gives a checksum to each workload that uses changed files.
+type restarter struct {
+	changed map[position]*changedFiles
+	// objects holds all ConfigMaps and Secrets that go by the name of a changed one, changed or not.
+	objects func() (*kube.Objects[position], error)
+}
+
+// restartWorkloads marks the workloads that must restart. The content of their files is
+// known only after the run, so the documents that may hold one are patched anew.
+func (r *run) restartWorkloads(results []result) (warnings problem.List, err error) {
+	s := restarter{changed: map[position]*changedFiles{}}
+	var named prefilter
+	marksAll := false
 	for _, one := range results {
-		for _, config := range one.configs {
-			for _, name := range config.names {
-				reference := kube.Reference{Kind: config.id.Kind, Name: name}
-				configs[reference] = append(configs[reference], config)
-				if config.changedBy != nil {
-					filter.add(name, everything)
-					isNeeded = true
-				}
+		for _, files := range one.files {
+			s.changed[files.at] = files
+			marksAll = marksAll || files.all != nil
+			for _, name := range files.Names {
+				named.add(name, everything)
 			}
 		}
 	}
-	if !isNeeded {
-		return nil
+	if len(s.changed) == 0 {
+		return nil, nil
 	}
+	s.objects = sync.OnceValues(func() (*kube.Objects[position], error) { return r.objectsNamed(&named, s.changed) })
+	// If the first pass has searched for these very names, what it passed over has none of them.
+	wasSearched := r.prefilter().hasWordsOf(&named)
+	mayUse := func(i int) bool {
+		in := r.inputs[i]
+		if wasSearched && !results[i].isRead || !marksAll && !in.mayHold("checksum") {
+			return false
+		}
+		_, mentions := named.needs(in)
+		return mentions && in.mayHold("containers")
+	}
+
 	// The first pass has reported on these steps.
-	quiet := &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: r.bindings, others: r.others}
+	quiet := &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: r.bindings, replay: r.replay}
 	quiet.options.AfterStep = nil
-	warnings := make([]problem.List, len(results))
+	warned := make([]problem.List, len(results))
+	failed := make([]problem.List, len(results))
 	parallel.For(len(results), func(i int) {
-		_, mentions := filter.needs(r.inputs[i])
-		if !results[i].hasWorkload && (!mentions || !hasPods(r.inputs[i])) {
+		if !results[i].hasWorkload && !mayUse(i) {
 			return
 		}
 		results[i] = quiet.patchInput(i, everything, func(at position, node *tree.Node) *resource {
 			patched, _ := quiet.patchResource(at, node)
-			warnings[i] = append(warnings[i], annotate(patched, configs)...)
+			more, err := s.annotate(patched)
+			warned[i] = append(warned[i], more...)
+			failed[i] = append(failed[i], problem.All(err)...)
 			return patched
 		})
 	})
-	return slices.Concat(warnings...)
+	return firstFew(slices.Concat(warned...)), firstFew(slices.Concat(failed...)).Err()
 }
 
-// hasPods reports whether an input may hold a pod template.
-func hasPods(in input) bool {
-	var filter prefilter
-	filter.add("containers", everything)
-	_, passes := filter.needs(in)
-	return passes
+// firstFew returns the first few problems that differ.
+func firstFew(all problem.List) problem.List {
+	var few problem.List
+	for _, one := range all {
+		isSame := func(other *problem.Error) bool { return other.Error() == one.Error() }
+		if len(few) < mostAlike && !slices.ContainsFunc(few, isSame) {
+			few = append(few, one)
+		}
+	}
+	return few
 }
 
-// annotate gives a workload the checksum of the configs that it uses, if one of them has changed.
-func annotate(workload *resource, configs map[kube.Reference][]patchedConfig) (warnings problem.List) {
+// objectsNamed indexes the changed objects, and the unchanged ones that a workload could mean instead.
+func (r *run) objectsNamed(named *prefilter, changed map[position]*changedFiles) (*kube.Objects[position], error) {
+	objects := &kube.Objects[position]{}
+	for _, at := range slices.SortedFunc(maps.Keys(changed), position.compare) {
+		objects.Add(changed[at].Object, at)
+	}
+	resources, err := r.replay.identities(func(i int) bool {
+		_, mentions := named.needs(r.inputs[i])
+		return mentions && (r.inputs[i].mayHold("ConfigMap") || r.inputs[i].mayHold("Secret"))
+	})
+	for _, one := range slices.Concat(resources...) {
+		if changed[one.at] == nil && len(one.ID.Layout().Stores) > 0 {
+			objects.Add(one.object(), one.at)
+		}
+	}
+	return objects, err
+}
+
+// annotate gives a workload the checksum of the changed files that it uses.
+func (s *restarter) annotate(workload *resource) (warnings problem.List, err error) {
 	path := kube.PodTemplate(workload.ID, workload.Root)
 	if path == nil || !workload.targetable {
-		return nil
+		return nil, nil
+	}
+	template := workload.Root.Get(path...)
+	objects, err := s.objects()
+	if err != nil {
+		return nil, err
 	}
 	var digests []string
 	var cause *entry
-	for _, reference := range kube.References(workload.Root.Get(path...)) {
-		candidates := configs[reference]
-		used := slices.DeleteFunc(slices.Clone(candidates), func(c patchedConfig) bool { return !kube.SameNamespace(c.id, workload.ID) })
-		for _, config := range used {
-			digests = append(digests, config.digest)
-			if cause == nil {
-				cause = config.changedBy
+	for _, reference := range kube.References(template) {
+		for _, at := range objects.MeantBy(workload.object(), reference) {
+			files := s.changed[at]
+			if files == nil || files.all == nil && !kube.PromisesRestart(template) {
+				continue
 			}
-		}
-		if len(used) == 0 {
-			warnings = append(warnings, unsureNamespace(workload, candidates)...)
+			digests = append(digests, files.digest)
+			if cause == nil {
+				cause = files.promised
+			}
+			if files.isImmutable {
+				warnings = append(warnings, files.immutableWarning())
+			}
 		}
 	}
 	if cause == nil {
-		return warnings
+		return nil, nil
 	}
-	slices.Sort(digests)
-	sum := sha256.Sum256([]byte(strings.Join(slices.Compact(digests), "\n")))
-	workload.Root = setAt(workload.Root, append(path, "metadata", "annotations", kube.ChecksumAnnotation), tree.NewString(hex.EncodeToString(sum[:])))
+	root, err := kube.WithChecksum(workload.Root, path, checksum(kube.Checksum(template), digests))
+	if err == nil && changesSOPS(workload.Root, root) {
+		err = errSOPS()
+	}
+	if err != nil {
+		subject := workload.subject()
+		return nil, subject.about(within("restart", err)).In(cause.Source)
+	}
+	workload.Root = root
 	workload.changedBy = append(workload.changedBy, cause)
-	return warnings
+	return warnings, nil
 }
 
-// unsureNamespace warns where only one of a workload and a config has a namespace.
-// Whether they end up in the same one is decided when they are applied.
-func unsureNamespace(workload *resource, configs []patchedConfig) problem.List {
-	for _, config := range configs {
-		if config.changedBy != nil && (config.id.Namespace == "" || workload.ID.Namespace == "") {
-			err := problem.New("it is not restarted: it may use %s, but only one of the two has a namespace", config.id).
-				Hint("give the other one its metadata.namespace in an entry")
-			subject := workload.subject()
-			return problem.List{subject.about(err).In(config.changedBy.Source)}
-		}
+// checksum sums up the digests, and with them the checksum that an earlier config has
+// left, if any. So an overlay never cancels the restart that its base has asked for.
+func checksum(earlier string, digests []string) string {
+	slices.Sort(digests)
+	digests = slices.Compact(digests)
+	if earlier != "" {
+		digests = append(digests, earlier)
 	}
-	return nil
+	sum := sha256.Sum256([]byte(strings.Join(digests, "\n")))
+	return hex.EncodeToString(sum[:])
 }
 
-// setAt sets the value that keys lead to, and makes the mappings on the way.
-func setAt(node *tree.Node, keys []string, value *tree.Node) *tree.Node {
-	if len(keys) == 0 {
-		return value
-	}
-	return node.Set(keys[0], setAt(node.Get(keys[0]), keys[1:], value))
+func (f *changedFiles) immutableWarning() *problem.Error {
+	err := problem.New("it is immutable, so a cluster that has it refuses the change, and its users restart with the old content").
+		Hint("give it a new name, or delete it before you apply this")
+	return problem.About(err, problem.Resource(f.ID), tree.Public).In(f.promised.Source)
 }

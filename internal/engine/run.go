@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,7 +21,7 @@ type run struct {
 	// bindings and fits have an element for each entry.
 	bindings []binding
 	fits     []fit
-	others   *others
+	replay   *replay
 	// growth counts the bytes that the documents have gained.
 	growth atomic.Int64
 	// large lets large documents take turns, so that memory does not grow with the number of cores.
@@ -38,8 +39,14 @@ type binding struct {
 // position is where a resource stands: in which input, and at which index among that input's resources.
 type position struct{ input, resource int }
 
+func (p position) compare(other position) int {
+	return cmp.Or(p.input-other.input, p.resource-other.resource)
+}
+
 // result is what a run keeps of one input.
 type result struct {
+	// isRead means that the prefilter has let it pass.
+	isRead bool
 	// isChanged means that text is the input's new text.
 	isChanged bool
 	text      string
@@ -47,70 +54,77 @@ type result struct {
 	resources []*tree.Node
 	isPartial bool
 	changes   []Change
-	// configs are the ConfigMaps and Secrets that entries with restart have patched.
-	configs []patchedConfig
+	// files are the ConfigMaps and Secrets whose users may have to restart.
+	files []*changedFiles
 	// hasWorkload means that a resource which has changed has a pod template.
 	hasWorkload bool
 	// readErr and writeErr are faults of the document itself, and of no entry.
 	readErr, writeErr error
 }
 
-func (e *Engine) execute(inputs []input, options Options) (*Outcome, []result, error) {
+// execute returns no report for bad input, and else one beside any error.
+func (e *Engine) execute(inputs []input, options Options) (*Report, []result, error) {
 	r := e.newRun(inputs, options)
 	results := r.patchAll()
 	if err := firstErrors(results, func(one result) error { return one.readErr }); err != nil {
 		return nil, nil, err
 	}
-	failures, warnings := r.judge()
-	if len(failures) > 0 {
-		return nil, nil, r.withoutKnockOns(failures)
+	report := &Report{Entries: r.judge(r.fitOf)}
+	if again := r.withoutFailed(report.Entries); again != nil {
+		results = again.patchAll()
+		report.Entries = r.judge(func(e *entry) *fit {
+			if again.bindings[e.index].matcher == nil {
+				return r.fitOf(e)
+			}
+			return again.fitOf(e)
+		})
 	}
-	warnings = append(warnings, r.restartWorkloads(results)...)
-	for _, pick := range []func(result) error{
-		func(one result) error { return one.readErr },
-		func(one result) error { return one.writeErr },
-	} {
-		if err := firstErrors(results, pick); err != nil {
-			return nil, nil, err
-		}
+	failures, warnings := problemsOf(report.Entries)
+	report.Warnings = warnings
+	err := failures.Err()
+	if err == nil {
+		err = r.finish(report, results)
 	}
-	outcome := &Outcome{Warnings: warnings}
 	for _, one := range results {
-		outcome.Changes = append(outcome.Changes, one.changes...)
+		report.Changes = append(report.Changes, one.changes...)
 	}
-	if options.CheckIdempotent {
-		outcome.NotIdempotent, outcome.FailsAgain = r.checkIdempotent(results)
-	}
-	return outcome, results, nil
+	return report, results, err
 }
 
-// withoutKnockOns returns the errors as if the failed entries had changed nothing.
-// That an entry fails is known only at the end, and by then later entries may
-// have seen what it changed in some targets. Only in that case do they run again.
-func (r *run) withoutKnockOns(failures problem.List) problem.List {
-	again := &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: slices.Clone(r.bindings), fits: make([]fit, len(r.fits))}
-	again.options.AfterStep = nil
-	again.others = &others{run: again, all: r.others.all}
-	isNeeded := false
-	for i := range r.fits {
-		if r.fits[i].failed && r.fits[i].wasSeen {
-			again.bindings[i] = binding{}
-			isNeeded = true
+func (r *run) fitOf(e *entry) *fit { return &r.fits[e.index] }
+
+// finish does what is left once all entries have fitted.
+func (r *run) finish(report *Report, results []result) error {
+	warnings, err := r.restartWorkloads(results)
+	report.Warnings = append(report.Warnings, warnings...)
+	err = cmp.Or(
+		firstErrors(results, func(one result) error { return one.readErr }),
+		firstErrors(results, func(one result) error { return one.writeErr }),
+		err,
+	)
+	if err == nil && r.options.CheckIdempotent {
+		report.NotIdempotent, report.FailsAgain = r.checkIdempotent(results)
+	}
+	return err
+}
+
+// withoutFailed returns a run that leaves out the failed entries whose changes a later
+// entry has seen, or nil if there are none. That an entry fails is known only at the
+// end, and the errors of the others are to read as if it had changed nothing.
+func (r *run) withoutFailed(reports []EntryReport) *run {
+	var again *run
+	for _, e := range r.entries {
+		if len(reports[e.config].Problems) == 0 || !r.fitOf(e).wasSeen {
+			continue
 		}
-	}
-	if !isNeeded {
-		return failures
-	}
-	again.patchAll()
-	v := verdict{noMatch: again.others.noMatch}
-	for i, e := range r.entries {
-		f := &again.fits[i]
-		if again.bindings[i].matcher == nil {
-			f = &r.fits[i]
+		if again == nil {
+			again = &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: slices.Clone(r.bindings), fits: make([]fit, len(r.fits))}
+			again.options.AfterStep = nil
+			again.replay = &replay{run: again}
 		}
-		v.judge(f, e.Source, r.bindings[i].matcher, e.Options, r.options.Partial)
+		again.bindings[e.index] = binding{}
 	}
-	return v.failures
+	return again
 }
 
 // firstErrors returns the first few errors. A wrong file can have thousands.
@@ -128,33 +142,34 @@ func (e *Engine) newRun(inputs []input, options Options) *run {
 	r := &run{Engine: e, options: options, inputs: inputs}
 	r.bindings = make([]binding, len(e.entries))
 	r.fits = make([]fit, len(e.entries))
-	r.others = &others{run: r}
+	r.replay = &replay{run: r}
 	// In order, because binding an entry may read resources as the earlier ones leave them.
 	for i, one := range e.entries {
-		var report report
-		if r.bindings[i], report = r.bind(one); report.failure != nil {
-			r.fits[i].add(&subject{}, report)
+		var bound outcome
+		r.bindings[i], bound = r.bind(one)
+		if bound.failure != nil {
+			r.fits[i].add(&subject{}, &bound)
 		}
-		r.fits[i].secrecy = report.secrecy
+		r.fits[i].secrecy = bound.secrecy
 	}
 	return r
 }
 
 // bind fills in a target that calls lookup, and finds the one resource that a
 // patch without a target means.
-func (r *run) bind(e *entry) (binding, report) {
+func (r *run) bind(e *entry) (binding, outcome) {
 	b := binding{matcher: e.matcher}
-	var report report
+	var bound outcome
 	switch {
 	case e.matcher == nil:
-		b.matcher, report.secrecy, report.failure = e.renderTarget(r.others.lookupFor(e))
+		b.matcher, bound.secrecy, bound.failure = e.renderTarget(r.replay.lookupFor(e))
 	case e.ownID != nil:
-		b.only, report.failure = r.others.meantBy(e)
+		b.only, bound.failure = r.replay.meantBy(e)
 	}
-	if report.failure != nil {
-		return binding{}, report
+	if bound.failure != nil {
+		return binding{}, bound
 	}
-	return b, report
+	return b, bound
 }
 
 // prefilter returns the filter that lets the entries' possible targets pass. An
@@ -164,7 +179,7 @@ func (r *run) prefilter() *prefilter {
 	filter := &prefilter{}
 	for i, e := range r.entries {
 		if matcher := r.bindings[i].matcher; matcher != nil {
-			filter.add(matcher.Needs(), e.reach)
+			filter.add(matcher.Needs(), e.reach.with(reach{all: r.options.Steps}))
 		}
 	}
 	if r.options.noShortCuts {
@@ -194,12 +209,15 @@ func (r *run) patchInput(i int, needs reach, patch func(position, *tree.Node) *r
 	if err != nil {
 		return result{readErr: err}
 	}
-	var out result
+	out := result{isRead: true}
 	resources := make([]*resource, len(nodes))
 	patched := make([]*tree.Node, len(nodes))
 	for j, node := range nodes {
 		resources[j] = patch(position{i, j}, node)
 		patched[j] = resources[j].result()
+		if r.options.SaveMarks && patched[j] != node && patched[j] != nil {
+			patched[j] = kube.SaveMarks(patched[j])
+		}
 		out.noteForRestart(resources[j])
 	}
 	if doc != nil {
@@ -236,81 +254,13 @@ func (r *run) write(doc *manifest.Document, patched []*tree.Node) (string, error
 // patchAndReport takes one resource through the entries, and adds what they found to their fits.
 func (r *run) patchAndReport(at position, node *tree.Node) *resource {
 	patched, steps := r.patchResource(at, node)
-	for i, one := range steps {
-		one.report.wasSeen = one.report.changed && i < len(steps)-1
-		r.fits[one.entry.index].add(&one.subject, one.report)
+	for i := range steps {
+		one := &steps[i]
+		one.wasSeen = one.changed && i < len(steps)-1
+		r.fitOf(one.entry).add(&one.subject, &one.outcome)
+		if r.options.Steps {
+			r.fitOf(one.entry).addStep(one.record)
+		}
 	}
 	return patched
-}
-
-// takenStep is what is kept of a step until its resource is done.
-type takenStep struct {
-	entry   *entry
-	subject subject
-	report  report
-}
-
-func (r *run) patchResource(at position, node *tree.Node) (*resource, []takenStep) {
-	patched, steps := r.applyEntries(at, node, r.options.noShortCuts)
-	if patched.flush() != nil {
-		// A string stays open from entry to entry, so only writing it after each one
-		// tells which is to blame.
-		patched, steps = r.applyEntries(at, node, true)
-	}
-	return patched, steps
-}
-
-// applyEntries applies each entry that matches. One that fails leaves the resource as it was.
-func (r *run) applyEntries(at position, node *tree.Node, flushEach bool) (*resource, []takenStep) {
-	c := r.newCursor(at, node)
-	var steps []takenStep
-	for e := c.next(len(r.entries)); e != nil; e = c.next(len(r.entries)) {
-		before := *c.resource
-		report := r.step(e, c.resource, r.others)
-		if flushEach && report.failure == nil {
-			report.failure = c.resource.flush()
-		}
-		if r.options.AfterStep != nil && report.failure == nil {
-			report.failure = r.options.AfterStep(Step{e.index, e.Source, before.Root, c.resource.Root, report.changed, max(report.secrecy, c.resource.secrecy())})
-		}
-		if report.failure != nil {
-			*c.resource = before
-		}
-		steps = append(steps, takenStep{e, before.subject(), report})
-	}
-	return c.resource, steps
-}
-
-// cursor takes one resource through the entries that match it.
-type cursor struct {
-	run      *run
-	resource *resource
-	// queue holds the entries that may still match. It was made when the resource had this name.
-	queue []*entry
-	name  string
-	// from is the index after that of the last entry returned.
-	from int
-}
-
-func (r *run) newCursor(at position, node *tree.Node) *cursor {
-	one := newResource(at, node, r.options)
-	return &cursor{run: r, resource: one, queue: r.entriesFor(one, 0), name: one.ID.Name}
-}
-
-// next returns the next entry that matches and has an index below end, or nil.
-func (c *cursor) next(end int) *entry {
-	if c.name != c.resource.ID.Name {
-		c.name = c.resource.ID.Name
-		c.queue = c.run.entriesFor(c.resource, c.from)
-	}
-	for len(c.queue) > 0 && c.queue[0].index < end {
-		e := c.queue[0]
-		c.queue = c.queue[1:]
-		b := c.run.bindings[e.index]
-		if b.matcher != nil && c.resource.matches(b.matcher) && (b.only == nil || *b.only == c.resource.at) {
-			c.from = e.index + 1
-			return e
-		}
-	}
-	return nil
 }

@@ -1,9 +1,10 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
-	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
@@ -12,27 +13,37 @@ import (
 type step struct {
 	*entry
 	*task
-	report
-	inPlace bool
-	// hasFound means that the resource has a place that the entry is about.
-	hasFound bool
+	outcome
+	run      *run
+	reader   reader
+	inPlace  bool
 	resource *resource
 	root     *selector.Place
 	schemas  kube.Schemas
+	// tracksPlaces means that the action is to tell of each place, which costs time.
+	tracksPlaces bool
+	// touches holds what it has told, by the place that into has selected. It is nil
+	// unless an expectation is unmet.
+	touches map[*selector.Place][]touch
 }
 
 // step patches the resource, which stays as it was if that fails.
-func (r *run) step(e *entry, target *resource, others reader) report {
-	s := &step{entry: e, task: e.task, inPlace: r.options.InPlace, resource: target}
-	s.failure = s.prepare(others)
-	if s.failure == nil {
-		s.failure = s.carryOut()
+func (r *run) step(e *entry, target *resource, others reader) outcome {
+	s := &step{entry: e, task: e.task, run: r, reader: others, inPlace: r.options.InPlace, resource: target}
+	s.tracksPlaces = r.options.Count || r.options.Steps || e.Pin != nil && r.options.checksPins()
+	if r.options.Steps {
+		s.trace = &Trace{}
 	}
-	return s.report
+	err := s.prepare()
+	if err == nil {
+		err = s.carryOut()
+	}
+	s.failure = cmp.Or(s.failure, err)
+	return s.outcome
 }
 
 // prepare gets what the step needs from other resources.
-func (s *step) prepare(others reader) error {
+func (s *step) prepare() error {
 	id := s.resource.ID
 	s.root = s.resource.place()
 	s.schemas = kube.Schemas{ID: id}
@@ -40,31 +51,41 @@ func (s *step) prepare(others reader) error {
 	if s.infersKeys() {
 		var definition *tree.Node
 		if !id.IsBuiltIn() {
-			definition, err = others.definition(s.entry, id)
+			definition, err = s.reader.definition(s.index, id)
 		}
 		s.schemas.Source = kube.Inferred(definition)
 	}
 	if s.Template && err == nil {
-		s.task, s.secrecy, err = s.render(s.resource, others.lookupFor(s.entry))
+		s.task, s.secrecy, err = s.render(s.resource, s.reader.lookupFor(s.entry))
 	}
 	return err
 }
 
 func (s *step) carryOut() error {
-	places, err := s.action.find(s, s.into)
-	if err != nil || len(places) == 0 {
+	// In place, an earlier run may have deleted some of the resources that the target lists.
+	if !s.inPlace || !s.deletesResource() {
+		s.searchTargetNames(s.run.bindings[s.index].matcher)
+	}
+	bases, err := s.action.find(s, s.into)
+	if err != nil {
 		return err
 	}
-	if err := s.checkExpectations(places); err != nil {
+	unmet := s.unmetExpectations(bases)
+	if len(bases) == 0 {
+		return nil
+	}
+	s.reached = true
+	err = s.action.apply(s, bases)
+	if unmetErr := s.judgeExpectations(unmet, err != nil); unmetErr != nil {
+		s.signs = nil // They may follow from it.
+		return unmetErr
+	}
+	if err = cmp.Or(s.failure, err); err != nil {
 		return err
 	}
-	s.hasFound = true
-	if err := s.action.apply(s, places); err != nil {
-		return err
-	}
-	result := s.root.Result()
+	before, result := s.resource.Root, s.root.Result()
 	if s.secrecy == tree.SecretKeys {
-		result = markNewKeys(s.resource.Root, result)
+		result = markNewKeys(before, result)
 	}
 	s.secrecy = max(s.secrecy, result.SecrecyWithin())
 	if err := s.resource.become(result, s.Options); err != nil {
@@ -74,9 +95,13 @@ func (s *step) carryOut() error {
 	if s.changed {
 		s.resource.changedBy = append(s.resource.changedBy, s.entry)
 	}
-	// Whether the entry changed anything does not count, since in place it does so only once.
-	s.resource.isWatched = s.resource.isWatched || s.Options.Restart && s.hasFound && s.task.reach().hasStore()
+	s.noteRestart(before, result)
 	return nil
+}
+
+func (s *step) deletesResource() bool {
+	action, isPatch := s.action.(*patchAction)
+	return isPatch && action.deletes() && s.into.IsRoot()
 }
 
 // markNewKeys marks what an entry has changed whose template printed a secret
@@ -114,13 +139,24 @@ func (s *step) creation(usual selector.Creation) selector.Creation {
 func (s *step) selectInto(into selector.Selector, options selector.Options) ([]*selector.Place, error) {
 	options.Create = s.creation(selector.CreateImplicit)
 	places, miss, err := s.root.Select(into, options)
-	s.noteInto(into, len(places) > 0, miss)
+	s.noteInto(into, options, len(places) > 0, miss)
 	return places, err
 }
 
-func (s *step) noteInto(into selector.Selector, found bool, miss selector.Miss) {
-	s.mustFind(searchOf("into", into, found, miss))
+// noteInto notes what into has found in a walk with the given options.
+func (s *step) noteInto(into selector.Selector, options selector.Options, found bool, miss selector.Miss) {
+	if into.IsRoot() {
+		return
+	}
+	s.mustFind(s.searchOf("into", into, found, miss, false))
 	s.passedOver(miss.Unparsed)
+	s.noteIndexes(s.root, into, options.Last, true)
+	if !s.inPlace || !options.Overwrites { // An earlier run may have removed what a filter lists.
+		s.searchAlternatives("into", []*selector.Place{s.root}, into, func(*selector.Place) selector.Options { return options })
+	}
+	if !found && len(s.expect) > 0 {
+		s.unchecked = func() *problem.Error { return unmetBecause(s.expect[0], miss) }
+	}
 }
 
 // mustFind notes something that the entry must find in at least one target.
@@ -139,27 +175,21 @@ func (s *step) passedOver(unparsed problem.List) {
 	}
 }
 
-// drifted notes a sign that upstream has moved.
-func (s *step) drifted(err *problem.Error) {
-	if !s.Options.AllowMissing {
-		s.drift = append(s.drift, err)
-	}
-}
-
 // asStored returns a value of the entry as the document around a place would hold
 // it. In an INI file the number 8080 is the text "8080", and must match it.
 func asStored(place *selector.Place, value *tree.Node) *tree.Node {
 	if doc := place.Enclosing(); doc != nil && doc.HoldsOnlyText() {
-		return patch.AsText(value)
+		return value.AsText()
 	}
 	return value
 }
 
-// checked returns a value that is to be written at a place, if the API server's
-// types allow it. The resource's own check cannot see a manifest inside a string.
-func (s *step) checked(place *selector.Place, old, value *tree.Node) (*tree.Node, error) {
-	if !place.InString() || value == nil {
-		return value, nil
+// vetted returns a value that is to be written at a place, if it may be. The resource's
+// own check of the API server's types cannot see a manifest inside a string, so that is done here.
+// The path of its error starts at the place.
+func (s *step) vetted(place *selector.Place, old, value *tree.Node) (*tree.Node, error) {
+	if err := s.inspect(place, old, value); err != nil || !place.InString() || value == nil {
+		return value, err
 	}
 	return s.schemas.At(place).Check(old, value)
 }

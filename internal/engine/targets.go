@@ -4,6 +4,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/template"
 )
 
@@ -11,7 +12,8 @@ import (
 // resources from a cluster before a run.
 type Target struct {
 	kube.Target
-	// Source names the entry.
+	// Entry is the index of its entry in Report.Entries, and Source names that.
+	Entry   int
 	Source  string
 	Options config.Options
 	// APIVersion is that of a patch which names its resource itself.
@@ -29,7 +31,7 @@ type Target struct {
 func (e *Engine) Targets() []Target {
 	targets := make([]Target, len(e.entries))
 	for i, one := range e.entries {
-		targets[i] = Target{Source: one.Source, Options: one.Options, Lookups: one.lookups, InfersKeys: one.infersKeys(), Dynamic: one.matcher == nil}
+		targets[i] = Target{Entry: one.config, Source: one.Source, Options: one.Options, Lookups: one.lookups, InfersKeys: one.infersKeys(), Dynamic: one.matcher == nil}
 		if one.matcher != nil {
 			targets[i].Target = one.matcher.Target
 		}
@@ -44,15 +46,18 @@ func (e *Engine) Targets() []Target {
 func (e *Engine) Resolve(options Options) ([]Target, error) {
 	r, targets := e.newRun(nil, options), e.Targets()
 	var v verdict
+	var failures problem.List
 	for i, one := range e.entries {
-		v.judge(&r.fits[i], one.Source, nil, one.Options, true)
+		if f := &r.fits[i]; f.failure != nil {
+			failures = append(failures, v.word(f, f.failure).In(one.Source))
+		}
 		if matcher := r.bindings[i].matcher; matcher != nil {
 			targets[i].Target = matcher.Target
 		}
 		targets[i].Secret = r.fits[i].secrecy > tree.Public
 	}
-	if len(v.failures) > 0 {
-		return nil, v.failures
+	if len(failures) > 0 {
+		return nil, failures
 	}
 	return targets, nil
 }
@@ -68,5 +73,5 @@ func (e *Engine) Retarget(matchers []*kube.Matcher) *Engine {
 			entries = append(entries, changed)
 		}
 	}
-	return newEngine(entries, e.files)
+	return newEngine(e.configs, entries, e.files)
 }

@@ -3,6 +3,7 @@ package kube
 import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 // A rule returns the value that is to stand where a patch has turned old into
@@ -41,6 +42,48 @@ func (s Schema) applyToChanges(old, value *tree.Node, apply rule) (*tree.Node, e
 		}
 	}
 	return quoteKeys(value.Edit(results, nil), keysToQuote), nil
+}
+
+// Edit is a value before and after a patch, and where it stands.
+type Edit struct {
+	Schema Schema
+	// Old is nil if the value is new.
+	Old, New *tree.Node
+	// Step leads here from Above, which is nil at the root of a document.
+	Step  selector.Step
+	Above *Edit
+}
+
+// EachMapping calls visit with each mapping at or below e that the patch has changed
+// or added, outermost first, and with the keys that it has gained.
+func (e *Edit) EachMapping(visit func(mapping *Edit, added []tree.Child)) {
+	if e.Old == e.New || e.New.Len() == 0 && e.Old.Len() == 0 {
+		return
+	}
+	var added []tree.Child
+	var below []*Edit
+	before := oldChildren{parent: e.Old.AsMapping()}
+	if e.New.Kind() == tree.List {
+		before.parent = e.Old.AsList()
+	}
+	for i, child := range e.New.ChangedSince(e.Old) {
+		was, step := before.find(i, child), selector.ItemStep(i)
+		if e.New.Kind() == tree.Mapping {
+			step = selector.KeyStep(child.Key)
+			if was == nil {
+				added = append(added, child)
+			}
+		}
+		if was != child.Value && !child.Value.Kind().IsScalar() {
+			below = append(below, &Edit{e.Schema.below(child.Key, child.Value), was, child.Value, step, e})
+		}
+	}
+	if e.New.Kind() == tree.Mapping {
+		visit(e, added)
+	}
+	for _, child := range below {
+		child.EachMapping(visit)
+	}
 }
 
 func quoteKeys(mapping *tree.Node, indexes []int) *tree.Node {

@@ -38,13 +38,15 @@ const (
 	numberType typeName = "number"
 	eitherType typeName = "numberOrString" // ports and quantities
 
-	podSpecType typeName = "core/v1.PodSpec"
+	podSpecType  typeName = "core/v1.PodSpec"
+	metadataType typeName = "meta/v1.ObjectMeta"
 
 	// These are for the parts of a resource that the table does not describe.
 	unknown                 typeName = "?"
 	unknownResource         typeName = "?resource"
 	unknownMetadata         typeName = "?metadata"
 	unknownTemplate         typeName = "?template"
+	unknownPodTemplate      typeName = "?podTemplate"
 	unknownTemplateMetadata typeName = "?template.metadata"
 	unknownTemplateSpec     typeName = "?template.spec"
 )
@@ -52,13 +54,31 @@ const (
 // isUnknown reports whether the table says nothing of the type.
 func (t typeName) isUnknown() bool { return t == "" || t[0] == '?' }
 
-func lookUp(owner typeName, name string) (field, bool) {
-	i, found := slices.BinarySearchFunc(builtin[:], string(owner), func(f field, owner string) int {
+// search returns the index that a row has in the table, or would have.
+func search(owner typeName, name string) (int, bool) {
+	return slices.BinarySearchFunc(builtin[:], string(owner), func(f field, owner string) int {
 		if order := strings.Compare(f.owner, owner); order != 0 {
 			return order
 		}
 		return strings.Compare(f.name, name)
 	})
+}
+
+// fieldsOf returns the names of a struct's fields. Any other type has none.
+func fieldsOf(owner typeName) []string {
+	var names []string
+	first, _ := search(owner, "")
+	for _, row := range builtin[first:] {
+		if row.owner != string(owner) || owner == "" {
+			break
+		}
+		names = append(names, row.name)
+	}
+	return names
+}
+
+func lookUp(owner typeName, name string) (field, bool) {
+	i, found := search(owner, name)
 	if !found {
 		return field{}, false
 	}
@@ -87,6 +107,7 @@ func (f field) below(key string) field {
 // byConvention returns the type of a child of an unknown type. All kinds have
 // the same metadata, and a template is by convention that of a resource or a pod.
 func (t typeName) byConvention(key string) typeName {
+	isTemplate := t == unknownTemplate || t == unknownPodTemplate
 	switch {
 	case key == "":
 		return t
@@ -94,13 +115,13 @@ func (t typeName) byConvention(key string) typeName {
 		return unknownTemplate
 	case t == unknownResource && key == "metadata":
 		return unknownMetadata
-	case t == unknownTemplate && key == "metadata":
+	case isTemplate && key == "metadata":
 		return unknownTemplateMetadata
-	case t == unknownTemplate && key == "spec":
+	case isTemplate && key == "spec":
 		return unknownTemplateSpec
 	case t == unknownMetadata, t == unknownTemplateMetadata && (key == "labels" || key == "annotations"):
 		// Only the type is taken, since a custom resource's lists have no keys.
-		common, _ := lookUp("meta/v1.ObjectMeta", key)
+		common, _ := lookUp(metadataType, key)
 		return cmp.Or(common.typ, unknown)
 	}
 	return unknown

@@ -37,8 +37,9 @@ func withAnnotations(resource, all *tree.Node) *tree.Node {
 }
 
 // Hide returns the resource without the annotations that hosts keep on it,
-// which a patch must neither see nor remove.
+// which a patch must neither see nor remove. It marks the values that SaveMarks has named.
 func Hide(resource *tree.Node) *tree.Node {
+	resource = WithMarks(resource, savedMarks(resource))
 	all := annotations(resource)
 	if all.Kind() != tree.Mapping {
 		return resource

@@ -44,7 +44,7 @@ func (id ID) GroupVersion() (group, version string) {
 }
 
 // IsSecret reports whether the resource's values must stay out of messages.
-func (id ID) IsSecret() bool { return id.Kind == "Secret" }
+func (id ID) IsSecret() bool { return id.Kind == "Secret" || id.Kind == "SecretList" }
 
 // IsTooling reports whether the resource configures a host or Inlay, and so is never a target.
 func (id ID) IsTooling() bool {

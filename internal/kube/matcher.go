@@ -10,11 +10,15 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 // Matcher is a compiled Target.
 type Matcher struct {
 	Target
+	// Alternatives has a matcher for each name, if the target lists several, as in a|b.
+	Alternatives []*Matcher
+
 	regex *types.SelectorRegex
 	// regex judges group, version and kind at once. These tell which of them does not fit.
 	kindOnly, groupOnly *types.SelectorRegex
@@ -30,26 +34,34 @@ func Compile(t Target) (*Matcher, error) {
 	if t == (Target{}) {
 		return nil, problem.New("the target is empty").Hint("to patch every resource, write kind: .*")
 	}
-	selector, err := t.selector()
+	fields, err := t.selector()
 	if err != nil {
 		return nil, err
 	}
 	m := &Matcher{Target: t}
 	m.literalName, _ = Literal(t.Name)
-	if m.regex, err = compileRegex(selector.ResId); err != nil {
+	if m.regex, err = compileRegex(fields.ResId); err != nil {
 		return nil, err
 	}
-	if m.kindOnly, err = compileRegex(resid.ResId{Gvk: resid.Gvk{Kind: selector.Kind}}); err != nil {
+	if m.kindOnly, err = compileRegex(resid.ResId{Gvk: resid.Gvk{Kind: fields.Kind}}); err != nil {
 		return nil, err
 	}
-	if m.groupOnly, err = compileRegex(resid.ResId{Gvk: resid.Gvk{Group: selector.Group}}); err != nil {
+	if m.groupOnly, err = compileRegex(resid.ResId{Gvk: resid.Gvk{Group: fields.Group}}); err != nil {
 		return nil, err
 	}
-	if m.labels, err = compileLabels("labelSelector", selector.LabelSelector); err != nil {
+	if m.labels, err = compileLabels("labelSelector", fields.LabelSelector); err != nil {
 		return nil, err
 	}
-	if m.annotations, err = compileLabels("annotationSelector", selector.AnnotationSelector); err != nil {
+	if m.annotations, err = compileLabels("annotationSelector", fields.AnnotationSelector); err != nil {
 		return nil, err
+	}
+	for _, name := range selector.Alternatives(t.Name) {
+		t.Name = name
+		alternative, err := Compile(t)
+		if err != nil {
+			return nil, err
+		}
+		m.Alternatives = append(m.Alternatives, alternative)
 	}
 	return m, nil
 }
@@ -85,11 +97,11 @@ func compileLabels(field, expression string) (labels.Selector, error) {
 	if expression == "" {
 		return nil, nil
 	}
-	selector, err := labels.Parse(expression)
+	parsed, err := labels.Parse(expression)
 	if err != nil {
 		return nil, problem.New("target.%s is not a label selector: %s", field, err.Error())
 	}
-	return selector, nil
+	return parsed, nil
 }
 
 // Candidate is a resource as a target sees it.
@@ -140,6 +152,17 @@ func (m *Matcher) fitsNamespace(c *Candidate) bool {
 	return m.Namespace == "" || fits(c.ID) || slices.ContainsFunc(c.Earlier, fits)
 }
 
+// Namespaces returns each namespace in which a target may find the resource.
+func (c *Candidate) Namespaces() []string {
+	namespaces := []string{c.ID.effectiveNamespace()}
+	for _, id := range c.Earlier {
+		if namespace := id.effectiveNamespace(); !slices.Contains(namespaces, namespace) {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	return namespaces
+}
+
 func (m *Matcher) fitsLabels(c *Candidate) bool {
 	return m.labels == nil || m.labels.Matches(labelSet(c.Root.Get("metadata", "labels")))
 }
@@ -154,6 +177,9 @@ func (m *Matcher) MayBeSecret() bool { return m.kindOnly.MatchGvk(resid.Gvk{Kind
 // LiteralName returns the one name that the target fits, if there is just one.
 // A resource fits if it has that name now or among its Earlier ones.
 func (m *Matcher) LiteralName() (string, bool) { return m.literalName, m.literalName != "" }
+
+// LiteralNamespace returns the one namespace that the target fits, if there is just one.
+func (m *Matcher) LiteralNamespace() (string, bool) { return Literal(m.Namespace) }
 
 // LiteralKind returns the one kind that the target fits, if there is just one.
 func (m *Matcher) LiteralKind() (string, bool) { return Literal(m.Kind) }

@@ -8,12 +8,22 @@ import (
 )
 
 // NoMatch says that the target selects none of the resources, and what came closest.
-func (m *Matcher) NoMatch(all []*Candidate) *problem.Error {
+func (m *Matcher) NoMatch(all []*Candidate) *problem.Error { return m.NoMatchSince(all, nil) }
+
+// NoMatchSince is NoMatch for a caller that knows an older render. WasThere, if not nil,
+// reports the resources that it had too, which are not offered as what was meant.
+func (m *Matcher) NoMatchSince(all []*Candidate, wasThere func(ID) bool) *problem.Error {
 	err := problem.New("no resource matches the target %s", m.Target).WithClass(problem.NoTarget)
-	var kinds, names []string
+	var kinds, names, oldKinds, oldNames []string
 	var sameName, near []*Candidate
 	for _, c := range all {
 		kinds = append(kinds, c.ID.Kind)
+		if wasThere != nil && wasThere(c.ID) {
+			oldKinds = append(oldKinds, c.ID.Kind)
+			if m.Mismatch(c) == "name" {
+				oldNames = append(oldNames, c.ID.Name)
+			}
+		}
 		switch m.Mismatch(c) {
 		case "kind":
 			if m.Name != "" && m.fitsName(c) {
@@ -35,9 +45,9 @@ func (m *Matcher) NoMatch(all []*Candidate) *problem.Error {
 	case len(near) > 0:
 		return err
 	case len(names) > 0:
-		err = err.Hint("%s", problem.Choices(m.Name, names, "the names in the input are", nil))
+		err = err.Hint("%s", problem.Choices(problem.Meant(m.Name, names, oldNames), names, "the names in the input are", nil))
 	default:
-		err = err.Hint("%s", problem.Choices(m.Kind, kinds, "the kinds in the input are", nil))
+		err = err.Hint("%s", problem.Choices(problem.Meant(m.Kind, kinds, oldKinds), kinds, "the kinds in the input are", nil))
 	}
 	for _, c := range sameName[:min(most, len(sameName))] {
 		err = err.Hint("%s has that name", c.ID)

@@ -44,6 +44,9 @@ type Schema struct {
 	inList bool
 	// guessed means that the type comes from the shape of a value, and not from its kind.
 	guessed bool
+	// onlyInferred means that it is guessed for inferKeys alone, where the value need not be
+	// all that it looks like. The spec of a Prometheus has containers, and is no pod spec.
+	onlyInferred bool
 }
 
 // Schemas finds the schemas of places in one resource. It remembers those on
@@ -70,9 +73,14 @@ func (all *Schemas) At(place *selector.Place) Schema {
 		all.known[parent] = s
 	}
 	if place.Document() != nil {
-		s = Schema{source: s.source, inString: true}
+		return all.InString(place.Node())
 	}
 	return s.below(place.Key(), place.Node())
+}
+
+// InString returns the schema for the root of a document inside a string.
+func (all *Schemas) InString(root *tree.Node) Schema {
+	return Schema{source: cmp.Or[Source](all.Source, table{}), inString: true}.recognise(root)
 }
 
 // Below implements patch.Schema.
@@ -98,7 +106,11 @@ func (s Schema) recognise(value *tree.Node) Schema {
 			return resource
 		}
 	}
+	if s.field.typ == unknownTemplate && isPodSpec(value.Get("spec")) {
+		s.field.typ = unknownPodTemplate
+	}
 	if (s.field.typ == unknownTemplateSpec || s.infers()) && isPodSpec(value) {
+		s.onlyInferred = s.field.typ != unknownTemplateSpec
 		s.field = field{typ: podSpecType}
 		s.guessed = true
 	}

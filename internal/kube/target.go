@@ -65,6 +65,8 @@ func (t Target) selector() (types.Selector, error) {
 			if _, err := syntax.Parse(*expression, syntax.Perl); err != nil {
 				return types.Selector{}, notRegexp("target."+name, err)
 			}
+			// A name such as web-${TENANT} fits itself, although as an expression it does not.
+			*expression = regexp.QuoteMeta(*expression) + "|" + *expression
 		}
 	}
 	gvk := resid.Gvk{Group: t.Group, Version: t.Version, Kind: t.Kind}

@@ -144,7 +144,7 @@ func (s Schema) refusal(old, value *tree.Node) error {
 }
 
 func notBase64(value *tree.Node, inStruct bool) error {
-	if value.IsDeferred() {
+	if value.IsEditedDocument() {
 		return nil // A selector has opened it, and will encode it again.
 	}
 	if _, err := base64.StdEncoding.DecodeString(value.Text()); err == nil {

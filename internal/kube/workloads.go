@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // ChecksumAnnotation is what options.restart puts on a pod template.
@@ -63,14 +63,61 @@ func References(template *tree.Node) []Reference {
 	return all
 }
 
-// SameNamespace reports whether two resources are in one namespace. None counts as default.
-func SameNamespace(a, b ID) bool {
-	return cmp.Or(a.Namespace, "default") == cmp.Or(b.Namespace, "default")
+// PromisesRestart reports whether a pod template has a checksum from its chart. The chart
+// works that out before Inlay runs, so it does not follow a patch.
+func PromisesRestart(template *tree.Node) bool {
+	return slices.ContainsFunc(annotations(template).Keys(), func(key string) bool { return strings.HasPrefix(key, "checksum") })
 }
 
-// ContentDigest returns a hash of the files that a pod gets from a ConfigMap or a
-// Secret. Hosts reorder keys and respell values, so neither counts, nor does the name.
-func ContentDigest(id ID, resource *tree.Node) string {
+// Checksum returns the ChecksumAnnotation of a pod template, or "".
+func Checksum(template *tree.Node) string {
+	return annotations(template).Get(ChecksumAnnotation).Text()
+}
+
+// WithChecksum returns a workload whose pod template, to which the keys lead, has a ChecksumAnnotation.
+func WithChecksum(workload *tree.Node, template []string, checksum string) (*tree.Node, error) {
+	return setAt(workload, slices.Concat(template, checksumKeys), tree.NewString(checksum))
+}
+
+var checksumKeys = []string{"metadata", "annotations", ChecksumAnnotation}
+
+// setAt sets the value that keys lead to, and makes the mappings on the way.
+func setAt(node *tree.Node, keys []string, value *tree.Node) (*tree.Node, error) {
+	if len(keys) == 0 {
+		return value, nil
+	}
+	if kind := node.Kind(); kind != tree.Mapping && kind != tree.Null {
+		return nil, problem.New("this is %s, and must be a mapping to take the checksum", kind)
+	}
+	child, err := setAt(node.Get(keys[0]), keys[1:], value)
+	if err != nil {
+		return nil, problem.UnderKey(err, keys[0])
+	}
+	return node.Set(keys[0], child), nil
+}
+
+// WithoutChecksum returns a resource without its ChecksumAnnotation, and without the mappings that held only that.
+func WithoutChecksum(resource *tree.Node) *tree.Node {
+	id, _ := Identify(resource)
+	template := PodTemplate(id, resource)
+	if template == nil || annotations(resource.Get(template...)).Get(ChecksumAnnotation) == nil {
+		return resource
+	}
+	return removeAt(resource, slices.Concat(template, checksumKeys))
+}
+
+func removeAt(node *tree.Node, keys []string) *tree.Node {
+	if len(keys) == 0 {
+		return nil
+	}
+	if node = node.Set(keys[0], removeAt(node.Get(keys[0]), keys[1:])); node.Len() == 0 {
+		return nil
+	}
+	return node
+}
+
+// Files returns the files that a pod gets from a ConfigMap or a Secret, by their names.
+func Files(id ID, resource *tree.Node) map[string]string {
 	files := map[string]string{}
 	for _, store := range slices.Backward(id.Layout().Stores) { // The first store wins.
 		for _, file := range resource.Get(store.Field).All() {
@@ -85,8 +132,14 @@ func ContentDigest(id ID, resource *tree.Node) string {
 			files[file.Key] = text
 		}
 	}
+	return files
+}
+
+// Digest returns a hash of the Files of an object of some kind. Hosts reorder keys and
+// respell values, so neither counts, nor does the object's name.
+func Digest(kind string, files map[string]string) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, id.Kind)
+	fmt.Fprintln(hash, kind)
 	for _, key := range slices.Sorted(maps.Keys(files)) {
 		fmt.Fprintf(hash, "%d %d\n%s%s", len(key), len(files[key]), key, files[key])
 	}

@@ -11,6 +11,9 @@ import (
 // Diff is a unified diff of one text. It is safe for concurrent use.
 type Diff struct{ hunks []hunk }
 
+// Hunks counts the hunks.
+func (d *Diff) Hunks() int { return len(d.hunks) }
+
 // placedChange is a change whose lines count from the top of the text.
 type placedChange struct {
 	lineChange

@@ -44,6 +44,11 @@ func ParseDiff(text string) (*Diff, error) {
 		}
 		d.hunks = append(d.hunks, h)
 	}
+	isEmpty := func(h hunk) bool { return len(h.old) == 0 && len(h.new) == 0 }
+	if len(d.hunks) == 0 && strings.TrimSpace(strings.Join(p.lines, "")) != "" || slices.ContainsFunc(d.hunks, isEmpty) {
+		return nil, problem.New("the diff has text, and no hunk with lines in it").
+			Hint("start each hunk with a line that reads @@, and end each line with a line feed")
+	}
 	return d, nil
 }
 

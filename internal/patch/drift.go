@@ -1,25 +1,28 @@
 package patch
 
 import (
-	"slices"
-
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 )
 
-// Options adjust a merge patch or a strategic one. Most are about drift: signs
-// that the document is no longer the one that the patch was written for.
+// Options adjust a merge patch or a strategic one, and say whom it tells what it does.
+// A patcher only notices drift. Whether that stops anything is for its caller to decide.
 type Options struct {
-	// Strict makes it an error to add a mapping or an item that is not marked with $patch: add.
-	Strict bool
-	// Create lets a strict patch add mappings without the mark.
-	Create bool
 	// IfAbsent adds what is missing, and changes nothing that is there.
 	IfAbsent bool
 	// Layout is nil if no mapping is special.
 	Layout Layout
+	// HoldsDocument reports whether the string under a key is a document. It may be nil.
+	HoldsDocument func(key, text string) bool
+
+	// Placed, if not nil, is told of each value that the patch writes or removes.
+	Placed func(Place)
 	// Removed, if not nil, is told of each removal that the patch asks for.
 	Removed func(Removal)
+	// Drifted, if not nil, is told of each sign that has no mark in the patch. If it
+	// answers that the sign counts, it hears nothing of what is new below that place.
+	Drifted func(Sign) (counts bool)
 }
 
 // Layout tells of the mappings that a resource treats in a way of their own.
@@ -31,112 +34,156 @@ type Layout interface {
 	HoldsLabels(keys []string) bool
 }
 
+// Place is one value that a patch writes or removes, whether or not that changes it.
+type Place struct {
+	// Path leads to it in the document as the patch found it. A new item has an index
+	// past the old ones. If a removal finds no item, the path leads to the list.
+	Path selector.Path
+	// Way holds the mapping or list in which each step of Path is taken.
+	Way []*tree.Node
+	// Before is nil if the value is new, and After if it is removed.
+	Before, After *tree.Node
+	// MayBeNew means that it stands under $patch: add or IfAbsent.
+	MayBeNew bool
+	// By is the part of the patch that is about it, and InPatch leads there from the patch's root.
+	By      *tree.Node
+	InPatch selector.Path
+}
+
+// explainer says what is there, and what may have been meant. Former, if not nil, is an
+// older version of the mapping or list. What that had too is not offered as what was meant.
+type explainer = func(former *tree.Node) *problem.Error
+
 // Removal is one thing that a patch removes.
 type Removal struct {
 	// Path leads to it, and is the same for every document that the patch is applied to.
 	Path problem.Text
+	// In leads to the mapping or list in the document.
+	In selector.Path
 	// Explain says what is there in its place. It is nil if the thing was found.
-	Explain func() *problem.Error
+	Explain explainer
 }
 
-// position is how far a merge has gone into the patch.
-type position struct {
-	parent *position
-	// Either key leads here from a mapping, or id from a list.
-	key string
-	id  *tree.Node
-	// isOurs means that $patch: add stands here or above, so that nothing is checked.
-	isOurs bool
-	// isNew means that a new list stands above, whose items need no mark.
-	isNew bool
+// SignKind is a way in which a document is not the one that a patch seems to be written for.
+type SignKind uint8
+
+// The kinds of sign.
+const (
+	// NewItem is an item of a keyed list that fits no item.
+	NewItem SignKind = iota
+	// NewMapping is a mapping with nothing to merge into.
+	NewMapping
+	// ChangedKind is a mapping that would take the place of a list or a scalar.
+	ChangedKind
+	// DroppedItems is a list without a key that loses items by being replaced.
+	DroppedItems
+)
+
+// Sign is one sign of drift.
+type Sign struct {
+	Kind SignKind
+	// Path leads to the place in the document, and InPatch to the part of the patch.
+	Path, InPatch selector.Path
+	// TakesMark means that the part of the patch has room for the mark that says it is meant.
+	TakesMark bool
+	// Explain names no mark.
+	Explain explainer
 }
 
-func (p *position) below(key string, id *tree.Node) *position {
-	return &position{parent: p, key: key, id: id, isOurs: p.isOurs, isNew: p.isNew}
-}
-
-func (p *position) keys() []string {
-	var keys []string
-	for ; p.parent != nil; p = p.parent {
-		keys = append(keys, p.key)
+// drift reports a sign about the part of the patch at a position. Explain words it, with its path.
+func (o Options) drift(kind SignKind, at *position, explain explainer) {
+	isWaived := kind != DroppedItems && (at.mayBeNew || at.isReported || o.IfAbsent)
+	if o.Drifted == nil || isWaived {
+		return
 	}
-	slices.Reverse(keys)
-	return keys
+	takesMark := at.patch.Kind() == tree.Mapping && at.patch.Get(patchDirective) == nil
+	if kind == DroppedItems {
+		takesMark = at.patch.Kind() == tree.List
+	}
+	path, _ := at.way()
+	at.isReported = o.Drifted(Sign{Kind: kind, Path: path, InPatch: at.inPatch(), TakesMark: takesMark, Explain: explain})
 }
 
-func (p *position) path() problem.Text {
+// checkKind looks at the value that the part of the patch at a position is to be merged
+// into. It reports a sign if the two differ in kind, and an error if a document would be lost.
+func (o Options) checkKind(at *position, schema Schema) error {
+	in, key, patch := at.in, at.step.Key, at.patch
+	old := in.Get(key)
+	isCollection := !patch.Kind().IsScalar()
 	switch {
-	case p.parent == nil:
-		return problem.Text{}
-	case p.id != nil:
-		return problem.Join(p.parent.path(), problem.Textf("[%s]", describeID(p.id)))
+	case old != nil && (old.Kind() == tree.Null || o.IfAbsent || replacesWhole(patch)):
+	case patch.Kind() == old.AsMapping().Kind() || patch.Kind() == old.AsList().Kind():
+	case isCollection && old.Kind() == tree.String && o.HoldsDocument != nil && o.HoldsDocument(key, old.Text()):
+		err := problem.New("this string holds a document, and the patch would put %s in its place", patch.Kind())
+		return problem.UnderKey(err.Hint("to patch the document, name the string in into"), key)
+	case patch.Kind() != tree.Mapping || isMarked(patch):
+	case old != nil:
+		o.drift(ChangedKind, at, func(*tree.Node) *problem.Error {
+			err := problem.New("the patch merges into %s, which is %s and not a mapping", problem.Key(key), old.Kind())
+			if old.Repeatable() && old.Kind() == tree.List {
+				err = err.Hint(hintRepeats)
+			}
+			return err.Under(at.parent.text())
+		})
+	case schema.Declares(key) || o.Layout != nil && o.Layout.IsImplicit(at.keys()):
+	default:
+		o.drift(NewMapping, at, func(former *tree.Node) *problem.Error {
+			err := problem.NoKey(problem.Meant(key, in.Keys(), former.Keys()), problem.Key, in)
+			err.Cause = problem.Textf("the patch merges into %s, and there is no such key", problem.Shorten(problem.Key(key)))
+			return err.Under(at.parent.text())
+		})
 	}
-	return problem.Join(p.parent.path(), problem.Plain(problem.Key(p.key)))
+	return nil
 }
 
-// needsMark reports whether what is added at a position must have $patch: add.
-func (o Options) needsMark(at *position) bool { return o.Strict && !at.isOurs && !at.isNew }
-
-// checkMapping returns an error if a strict patch has no mapping to merge into.
-// At is the position of the patch's mapping, and in is the mapping around it.
-func (o Options) checkMapping(in *tree.Node, at *position, patch *tree.Node) error {
-	old := in.Get(at.key)
-	switch {
-	case isMarked(patch) && isAnotherBlock(old, patch):
-		return problem.New("the patch adds a %s, and would merge it into another one that is there", problem.Key(at.key)).Hint(hintRepeats)
-	case !o.needsMark(at) || o.Create || patch.Kind() != tree.Mapping || isMarked(patch):
-		return nil
-	case old != nil && (old.Kind() == tree.Null || old.AsMapping().Kind() == tree.Mapping || o.IfAbsent):
-		return nil
-	case old == nil && o.Layout != nil && o.Layout.IsImplicit(at.keys()):
-		return nil
+// replacesWhole reports whether a mapping or a list of a patch has the directive to replace.
+func replacesWhole(patch *tree.Node) bool {
+	if patch.Kind() != tree.List {
+		return patch.Get(patchDirective).Text() == "replace"
 	}
-	err := problem.New("the patch merges into %s, which is %s and not a mapping", problem.Key(at.key), old.Kind())
-	if old == nil {
-		err = problem.NoKey(at.key, problem.Key, in)
-		err.Cause = problem.Textf("the patch merges into %s, and there is no such key", problem.Shorten(problem.Key(at.key)))
+	for _, item := range patch.All() {
+		if listDirective(item.Value) == "replace" {
+			return true
+		}
 	}
-	if old.Repeatable() && old.Kind() == tree.List {
-		return err.Hint(hintRepeats)
-	}
-	if patch.Get(patchDirective) != nil {
-		return err.Hint("if the mapping is new, set options.create")
-	}
-	return err.Hint("if the mapping is new, put $patch: add in it, or set options.create")
+	return false
 }
 
 const hintRepeats = `for a name that can stand several times, make the patch a list and give its key in mergeKeys, such as "@"`
 
-// isAnotherBlock reports whether a block that stands once goes by other
-// arguments, or another name or id, than the patch's mapping.
-func isAnotherBlock(old, patch *tree.Node) bool {
-	return old.Repeatable() && slices.ContainsFunc([]string{"@", "@name", "@id"}, func(key string) bool {
-		have := old.AsMapping().Get(key)
-		return have != nil && patch.Get(key) != nil && have.Text() != patch.Get(key).Text()
-	})
+// place reports that the part of the patch at a position turns one value into another.
+func (o Options) place(at *position, before, after *tree.Node) {
+	if o.Placed == nil {
+		return
+	}
+	path, way := at.way()
+	o.Placed(Place{Path: path, Way: way, Before: before, After: after, MayBeNew: at.mayBeNew || o.IfAbsent, By: at.patch, InPatch: at.inPatch()})
 }
 
 // removal reports a removal at a position. Explain is nil if it found something.
-func (o Options) removal(at *position, explain func() *problem.Error) {
-	if o.Removed == nil || at.isOurs {
+func (o Options) removal(at *position, explain explainer) {
+	if o.Removed == nil {
 		return
 	}
-	removal := Removal{Path: at.path()}
+	removal := Removal{Path: at.text()}
 	if explain != nil {
-		removal.Explain = func() *problem.Error { return explain().Under(at.parent.path()) }
+		removal.In, _ = at.parent.way()
+		removal.Explain = func(former *tree.Node) *problem.Error { return explain(former).Under(at.parent.text()) }
 	}
 	o.Removed(removal)
 }
 
-// removeKey reports the removal of a key from a mapping.
-func (o Options) removeKey(in *tree.Node, at *position) {
-	if in.Get(at.key) != nil {
+// removeKey reports the removal of a key from its mapping.
+func (o Options) removeKey(at *position) {
+	in, key := at.in, at.step.Key
+	o.place(at, in.Get(key), nil)
+	if in.Get(key) != nil {
 		o.removal(at, nil)
 		return
 	}
-	o.removal(at, func() *problem.Error {
-		err := problem.NoKey(at.key, problem.Key, in)
-		err.Cause = problem.Textf("the patch removes %s, and there is no such key", problem.Shorten(problem.Key(at.key)))
+	o.removal(at, func(former *tree.Node) *problem.Error {
+		err := problem.NoKey(problem.Meant(key, in.Keys(), former.Keys()), problem.Key, in)
+		err.Cause = problem.Textf("the patch removes %s, and there is no such key", problem.Shorten(problem.Key(key)))
 		return err
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 // Operations is a JSON Patch (RFC 6902).
@@ -124,18 +125,27 @@ type OperationOptions struct {
 	// Secrecy, if not nil, tells how secret all that is in a node is. What is
 	// copied or moved out of it gets that mark.
 	Secrecy func(*tree.Node) tree.Secrecy
+	// Placed, if not nil, is told of each value that an operation writes or removes.
+	Placed func(Place)
+	// Tested, if not nil beside Placed, is told of each value that a test has looked at.
+	Tested func(Place)
+	// Indexed, if not nil beside Placed, is told of each old item that an operation picks by its index.
+	// The path leads to the item, in the document as it was before the first operation.
+	Indexed func(path selector.Path, list *tree.Node)
 }
 
 // Apply returns the patched document, or nil if its root was removed.
 func (ops Operations) Apply(doc *tree.Node, options OperationOptions) (*tree.Node, error) {
 	a := applier{OperationOptions: options, start: doc}
 	for i, op := range ops {
+		before := doc
 		var err error
 		if doc, err = a.apply(op, doc); err != nil {
 			failure := *problem.From(err)
 			failure.Cause = problem.Textf("operation %d (%s %s): %s", i+1, problem.Fixed(op.op), problem.Shorten(op.path.String()), failure.Cause)
 			return nil, &failure
 		}
+		a.report(i, op, before, doc)
 	}
 	return doc, nil
 }
@@ -207,7 +217,7 @@ func (a *applier) transfer(op operation, doc *tree.Node) (*tree.Node, error) {
 		if a.copied > problem.MaxNodes {
 			return nil, problem.TooManyNodes("copy")
 		}
-		value = value.WithComments(tree.Comments{}) // The comments stay with the original.
+		value = value.AsCopy()
 	case slices.Equal(op.from, op.path):
 		return doc, nil
 	case len(op.from) < len(op.path) && slices.Equal(op.from, op.path[:len(op.from)]):

@@ -103,10 +103,12 @@ type items struct {
 	values    map[int]*tree.Node
 	added     []*tree.Node
 	addedByID map[string][]int
+	// standsOnce means that the list is the one value of a name that may stand several times.
+	standsOnce bool
 }
 
 func newItems(old *tree.Node, key Key) *items {
-	l := &items{key: key, old: old, values: map[int]*tree.Node{}, addedByID: map[string][]int{}}
+	l := &items{key: key, old: old.AsList(), standsOnce: old.Repeatable() && old.Kind() != tree.List, values: map[int]*tree.Node{}, addedByID: map[string][]int{}}
 	l.index = tree.Index{Name: key.name(), Texts: func(item tree.Child, found func(string)) { found(hashText(key.idOf(item.Value))) }}
 	return l
 }
@@ -156,6 +158,19 @@ func (l *items) find(item *tree.Node) []int {
 	return exact
 }
 
+// indexFor returns the index of the first item that fits, or else that of the next new one.
+func (l *items) indexFor(fits []int) int {
+	if len(fits) > 0 {
+		return fits[0]
+	}
+	return l.old.Len() + len(l.added)
+}
+
+// countAdded counts the new items that have not been removed again.
+func (l *items) countAdded() int {
+	return len(slices.DeleteFunc(slices.Clone(l.added), func(item *tree.Node) bool { return item == nil }))
+}
+
 func (l *items) node() *tree.Node {
 	var added []tree.Child
 	for _, item := range l.added {
@@ -167,7 +182,7 @@ func (l *items) node() *tree.Node {
 }
 
 // hintChoices adds to err the identities that the old items have, nearest to id first.
-func (l *items) hintChoices(err *problem.Error, id *tree.Node) *problem.Error {
+func (l *items) hintChoices(err *problem.Error, id, former *tree.Node) *problem.Error {
 	if l.old.Len() == 0 {
 		return err.Hint("the list is empty or missing")
 	}
@@ -191,6 +206,10 @@ func (l *items) hintChoices(err *problem.Error, id *tree.Node) *problem.Error {
 	if len(there) == 0 && hasFields(id) {
 		return err.Hint("no item has that field at all")
 	}
-	choices := problem.Choices(values(id), there, "the items are", func(choice string) string { return spelled[choice] })
+	var before []string
+	for _, item := range former.AsList().All() {
+		before = append(before, values(l.key.idOf(item.Value)))
+	}
+	choices := problem.Choices(problem.Meant(values(id), there, before), there, "the items are", func(choice string) string { return spelled[choice] })
 	return err.Hint("%s", problem.Either(choices, ""))
 }

@@ -1,11 +1,11 @@
 package patch
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 // listDirective returns the $patch of an item that has nothing else, and so
@@ -17,38 +17,40 @@ func listDirective(item *tree.Node) string {
 	return ""
 }
 
-func (s Strategic) list(doc, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
-	old := doc.AsList()
+func (s Strategic) list(doc *tree.Node, at *position, schema Schema) (*tree.Node, error) {
+	old, patch := doc.AsList(), at.patch
 	if s.IfAbsent && old.Kind() != tree.List && old.Kind() != tree.Null {
-		return doc, nil
+		return s.write(at, doc, doc), nil
 	}
 	if old.Kind() != tree.List {
 		old = patch.WithChildren(nil)
 	}
-	key, isGiven := s.Keys[patch.Origin()]
-	keyed := isGiven
+	key, keyed := s.Keys[patch.Origin()]
 	if !keyed {
 		key, keyed = s.knownKey(old, patch, schema)
 	}
-	// A list that is not there yet is new, and so are its items. But whoever names
-	// it in mergeKeys expects it, and must hear if upstream has renamed it.
-	at.isNew = at.isNew || doc.AsList().Kind() != tree.List && !isGiven
 	replaces, err := checkListDirectives(old, patch, keyed)
+	merges := keyed && !replaces
 	var result *tree.Node
 	switch {
 	case err != nil:
 		return nil, err
-	case keyed && !replaces:
-		result, err = s.mergeItems(newItems(old, key), patch, schema, at)
+	case merges:
+		l := newItems(old, key)
+		l.standsOnce = doc.Repeatable() && doc.Kind() != tree.List
+		result, err = s.mergeItems(l, at, schema)
 	case s.IfAbsent && doc != nil:
-		return doc, nil
+		result = doc
 	case replaces:
 		result, err = literal(patch)
 	default:
-		result, err = s.replaceItems(old, patch, schema.Atomic(), at)
+		result, err = s.replaceItems(old, at, schema.Atomic())
 	}
 	if err == nil && doc.Repeatable() && tree.Equal(result, old) {
-		return doc, nil
+		result = doc
+	}
+	if !merges {
+		s.write(at, doc, result)
 	}
 	return result, err
 }
@@ -107,94 +109,17 @@ func noKeyForDirective(old, patch *tree.Node) error {
 	return problem.New("the patch has a $patch directive for items of a list that has no key").Hint("%s", suggestKeys(old, patch))
 }
 
-// replaceItems replaces a list that has no key, unless that drops items which the patch's author has not seen.
-func (s Strategic) replaceItems(old, patch *tree.Node, isAtomic bool, at *position) (*tree.Node, error) {
-	result, err := literal(patch)
-	if err != nil {
-		return nil, err
-	}
-	mappings, all := countDropped(old, result)
-	if all > 0 && slices.ContainsFunc(patch.Children(), func(item tree.Child) bool { return isMarked(item.Value) }) {
-		return nil, noKeyForDirective(old, patch) // Whoever adds an item does not mean to drop the others.
-	}
-	drops := func(verb string, count int) *problem.Error {
-		err := problem.New("this list has no key, so the patch %s %d of its %s", problem.Fixed(verb), count, problem.Count(old.Len(), "item")).
-			Hint("%s", suggestKeys(old, patch))
-		switch {
-		case mappings == 0:
-		case !s.InferNames:
-			err = err.Hint("options.inferKeys finds the key from a CRD, in a pod template, or where the items have names")
-		case isAtomic:
-			err = err.Hint("inferKeys gives it none, because its CRD marks it as atomic")
-		default:
-			err = err.Hint("inferKeys finds none: no CRD gives one for this version, and not every item has a name of its own")
-		}
-		return err.Hint("to replace it on purpose, add the item {$patch: replace} or use type: merge")
-	}
-	switch {
-	case all > 0 && s.needsMark(at):
-		return nil, drops("would replace it and drop", all)
-	case mappings > 0 && s.InString:
-		return nil, drops("would replace it and drop", mappings)
-	case mappings > 0 && s.Dropped != nil && !at.isOurs:
-		s.Dropped(drops("replaces it and drops", mappings).Under(at.path()))
-	}
-	return result, nil
-}
-
-// countDropped counts the items of old that are not in result, and the mappings among those.
-func countDropped(old, result *tree.Node) (mappings, all int) {
-	kept := map[uint64]bool{}
-	for _, item := range result.All() {
-		kept[tree.Hash(item.Value)] = true
-	}
-	for _, item := range old.All() {
-		if kept[tree.Hash(item.Value)] {
-			continue
-		}
-		all++
-		if item.Value.Kind() == tree.Mapping {
-			mappings++
-		}
-	}
-	return mappings, all
-}
-
-// suggestKeys names a field of the patch's items that tells the old items apart.
-func suggestKeys(old, patch *tree.Node) string {
-	const advice = "to merge it item by item, give its key in mergeKeys"
-	if old.Len() > 0 && old.Depth() == 1 {
-		return advice + `: . for the whole item, or "=" for flags`
-	}
-	for _, item := range patch.All() {
-		for _, field := range item.Value.All() {
-			seen := map[string]bool{}
-			for _, other := range old.All() {
-				if value := other.Value.Get(field.Key); value != nil && value.Kind().IsScalar() {
-					seen[value.Text()] = true
-				}
-			}
-			if len(seen) > 0 && len(seen) == old.Len() {
-				return advice + "; " + problem.Key(field.Key) + " tells its items apart"
-			}
-		}
-		if item.Value.Len() > 0 {
-			break
-		}
-	}
-	return advice
-}
-
-func (s Strategic) mergeItems(l *items, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
+func (s Strategic) mergeItems(l *items, at *position, schema Schema) (*tree.Node, error) {
 	if l.key.Flag {
-		return s.mergeFlags(l, patch)
+		return s.mergeFlags(l, at)
 	}
 	if s.Lines {
-		if err := checkLines(l, patch); err != nil {
+		if err := checkLines(l, at.patch); err != nil {
 			return nil, err
 		}
 	}
-	for i, child := range patch.All() {
+	change := func(old *tree.Node, at *position) (*tree.Node, error) { return s.apply(old, at, schema.Below("", old)) }
+	for i, child := range at.patch.All() {
 		item := child.Value
 		if listDirective(item) != "" {
 			continue
@@ -204,6 +129,7 @@ func (s Strategic) mergeItems(l *items, patch *tree.Node, schema Schema, at *pos
 			return nil, err
 		}
 		id, fits := l.key.idOf(data), l.find(data)
+		itemAt := at.atItem(l, l.indexFor(fits), id, item, selector.ItemStep(i))
 		switch {
 		case l.key.Required && l.key.lacking(id) != "":
 			return nil, problem.New("item %d of the patch has no %s, which is the key of this list", i+1, l.key.lacking(id))
@@ -211,22 +137,24 @@ func (s Strategic) mergeItems(l *items, patch *tree.Node, schema Schema, at *pos
 			return nil, problem.New("the patch's item with %s fits %d items of the list", describeID(id), len(fits)).
 				Hint("give mergeKeys a list of fields that tells them apart, or pick one in into")
 		case Deletes(item):
-			s.removeItems(l, id, fits, at)
-		case len(fits) == 0 && item.Kind() == tree.Mapping && !isMarked(item) && s.needsMark(at):
-			err := problem.New("the patch has an item with %s, and the list has none", describeID(id))
-			if !hasFields(id) {
-				err = problem.New("item %d of the patch has no key, and the list has no item like it", i+1)
-			}
-			return nil, l.hintChoices(err, id).Hint("if the item is new, put $patch: add in it")
+			s.removeItems(l, id, fits, at, item, selector.ItemStep(i))
 		case hasFields(id):
-			if err := s.mergeItem(l, fits, item, schema, at.below("", id)); err != nil {
-				return nil, problem.From(err).Under(problem.Textf("[%s]", describeID(id)))
+			if err := s.mergeItem(l, fits, itemAt, change); err != nil {
+				return nil, err
 			}
-		case len(fits) == 0:
+		case len(fits) > 0:
+			s.place(itemAt, l.get(fits[0]), l.get(fits[0]))
+		default:
+			if item.Kind() == tree.Mapping {
+				s.drift(NewItem, itemAt, func(former *tree.Node) *problem.Error {
+					return l.hintChoices(problem.New("item %d of the patch has no key, and the list has no item like it", i+1), id, former).Under(at.text())
+				})
+			}
+			s.place(itemAt, nil, data)
 			l.add(data)
 		}
 	}
-	return l.node(), nil
+	return schema.Arrange(l.node(), l.countAdded())
 }
 
 // checkLines refuses lines that are a block and no set. A set would leave out a
@@ -262,16 +190,21 @@ func closesBlock(line string) bool {
 	return line != "" && strings.Trim(line, ")]};,") == "" || strings.HasPrefix(line, "</")
 }
 
-// mergeItem patches the item that fits, or appends one if none does.
-func (s Strategic) mergeItem(l *items, fits []int, item *tree.Node, schema Schema, at *position) error {
+// mergeItem patches the item that fits the patch's at a position, or appends one if none does.
+func (o Options) mergeItem(l *items, fits []int, at *position, change changer) error {
+	id := l.key.idOf(at.patch)
 	var old *tree.Node
 	if len(fits) > 0 {
 		old = l.get(fits[0])
+	} else {
+		o.drift(NewItem, at, func(former *tree.Node) *problem.Error {
+			return l.hintChoices(problem.New("the patch has an item with %s, and the list has none", describeID(id)), id, former).Under(at.parent.text())
+		})
 	}
-	value, err := s.apply(old, item, schema.Below("", old), at)
+	value, err := change(old, at)
 	switch {
 	case err != nil:
-		return err
+		return problem.From(err).Under(selector.Path{at.step}.Text())
 	case old != nil:
 		l.set(fits[0], value)
 	default:
@@ -280,65 +213,26 @@ func (s Strategic) mergeItem(l *items, fits []int, item *tree.Node, schema Schem
 	return nil
 }
 
-// removeItems removes the items that fit an identity, in the list at a position.
-func (s Strategic) removeItems(l *items, id *tree.Node, fits []int, at *position) {
-	if s.IfAbsent {
+// removeItems removes the items that fit an identity from the list at a position.
+// Item is the part of the patch that asks for it, and the steps lead there.
+func (o Options) removeItems(l *items, id *tree.Node, fits []int, list *position, item *tree.Node, patchSteps ...selector.Step) {
+	if o.IfAbsent {
 		return
 	}
 	for _, i := range fits {
+		o.place(list.atItem(l, i, id, item, patchSteps...), l.get(i), nil)
 		l.set(i, nil)
 	}
+	at := list.atItem(l, -1, id, item, patchSteps...)
 	if len(fits) > 0 {
-		s.removal(at.below("", id), nil)
+		o.removal(at, nil)
 		return
 	}
-	s.removal(at.below("", id), func() *problem.Error {
+	o.place(at, nil, nil)
+	o.removal(at, func(former *tree.Node) *problem.Error {
 		if hasFields(id) {
-			return l.hintChoices(problem.New("the patch removes the item with %s, and the list has none", describeID(id)), id)
+			return l.hintChoices(problem.New("the patch removes the item with %s, and the list has none", describeID(id)), id, former)
 		}
-		return l.hintChoices(problem.New("the patch removes %s, and the list has no such item", problem.Describe(id.Child(0).Value)), id)
+		return l.hintChoices(problem.New("the patch removes %s, and the list has no such item", problem.Describe(id.Child(0).Value)), id, former)
 	})
-}
-
-// mergeFlags merges a list whose key is =.
-func (s Strategic) mergeFlags(l *items, patch *tree.Node) (*tree.Node, error) {
-	given := map[string]bool{}
-	for i, child := range patch.All() {
-		item := child.Value
-		flag, _, _ := strings.Cut(item.Text(), "=")
-		fits := l.find(item)
-		switch {
-		case !item.Kind().IsScalar() || item.Kind() == tree.Null:
-			return nil, problem.New("item %d of the patch is %s, and the key = is for text such as --flag=value", i+1, item.Kind())
-		case given[flag]:
-			return nil, problem.New("the patch has %s twice, and the key = would keep only the last", problem.Quoted(flag)).
-				Hint("for a flag that may be repeated, use the key .")
-		case takesNextWord(patch, i):
-			return nil, problem.New("the patch gives the value of %s as an item of its own, which the key = would part from it", problem.Quoted(flag)).
-				Hint("write the two as one item, with = between them")
-		case len(fits) == 0:
-			l.add(item)
-		case s.IfAbsent || slices.ContainsFunc(fits, func(at int) bool { return l.get(at).Text() == item.Text() }):
-		case len(fits) > 1:
-			return nil, problem.New("the list has %s %d times, so it is unclear which one the patch replaces", problem.Quoted(flag), len(fits)).
-				Hint("to add one more, use the key .; to change one, pick it with a filter in set")
-		case takesNextWord(l.old, fits[0]):
-			return nil, problem.New("the list has %s with its value as the next item, which would be left behind", problem.Quoted(flag)).
-				Hint("change that value with set, and guard its index with expect")
-		default:
-			l.set(fits[0], item)
-		}
-		given[flag] = true
-	}
-	return l.node(), nil
-}
-
-// takesNextWord reports whether item i is a flag without = that is followed by a word which is no flag.
-func takesNextWord(list *tree.Node, i int) bool {
-	if i+1 >= list.Len() {
-		return false
-	}
-	flag, next := list.Child(i).Value.Text(), list.Child(i+1).Value.Text()
-	isNegativeNumber := len(next) > 1 && next[0] == '-' && '0' <= next[1] && next[1] <= '9'
-	return strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && (!strings.HasPrefix(next, "-") || next == "-" || isNegativeNumber)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
@@ -101,7 +102,7 @@ func TestMergeAgreesWithEvanphx(t *testing.T) {
 		if d.OneIn(2) || changes.Kind() != tree.Mapping {
 			changes = randomMapping(d, true)
 		}
-		got, err := patch.Options{}.Merge(doc, changes)
+		got, err := patch.Options{}.Merge(doc, changes, kube.Schema{})
 		want, theirErr := jsonpatch.MergePatch([]byte(treetest.JSON(doc)), []byte(treetest.JSON(changes)))
 		if err != nil || theirErr != nil || !tree.Equal(got, fromJSON(t, string(want))) {
 			t.Fatalf("seed %d: %s on %s\n got %s, %v\nwant %s, %v", seed, treetest.JSON(changes), treetest.JSON(doc), treetest.JSON(got), err, want, theirErr)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	orderPrefix     = "$setElementOrder/"
 )
 
-// Schema tells how the lists at and below one place merge.
+// Schema tells what is known of the place that a patch has come to.
 type Schema interface {
 	// Below returns the schema of a child, given its value in the document. A
 	// list's item has an empty key.
@@ -24,6 +25,12 @@ type Schema interface {
 	ListKey() (Key, bool)
 	// Atomic reports whether the mapping or list here is replaced as a whole.
 	Atomic() bool
+	// Declares reports whether the mapping here has the key by its type, so that it is no typo.
+	Declares(key string) bool
+	// Excludes reports whether the mapping here has another key that cannot stand beside this one.
+	Excludes(key string, mapping *tree.Node) bool
+	// Arrange returns the list here with its last few items, which are new, where they take effect.
+	Arrange(list *tree.Node, added int) (*tree.Node, error)
 }
 
 // Strategic applies strategic merge patches.
@@ -33,12 +40,8 @@ type Strategic struct {
 	Keys map[*tree.Node]Key
 	// InferNames makes name the key of a list that has no other, if it tells the items apart.
 	InferNames bool
-	// InString makes it an error to drop a mapping from a list that has no key, even without Strict.
-	InString bool
 	// Lines means that the list is the lines of a text.
 	Lines bool
-	// Dropped, if not nil, is told when that happens and is no error.
-	Dropped func(*problem.Error)
 }
 
 // Deletes reports whether a strategic patch removes its root.
@@ -46,19 +49,21 @@ func Deletes(patch *tree.Node) bool { return patch.Get(patchDirective).Text() ==
 
 // Apply returns the patched document, or nil if the patch deletes it. Doc may be nil.
 func (s Strategic) Apply(doc, patch *tree.Node, schema Schema) (*tree.Node, error) {
-	return s.apply(doc, patch, schema, &position{})
+	return s.apply(doc, rootOf(patch), schema)
 }
 
-func (s Strategic) apply(doc, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
-	switch {
+func (s Strategic) apply(doc *tree.Node, at *position, schema Schema) (*tree.Node, error) {
+	switch patch := at.patch; {
 	case patch.Kind() == tree.List:
-		return s.list(doc, patch, schema, at)
+		return s.list(doc, at, schema)
 	case s.keeps(doc, patch):
-		return doc, nil
+		return s.write(at, doc, doc), nil
 	case patch.Kind() == tree.Mapping:
-		return s.mapping(doc, patch, schema, at)
+		return s.mapping(doc, at, schema)
+	case doc.Kind() == tree.List && patch.Kind() != tree.Null:
+		s.checkDropped(doc, tree.NewList(patch), at, false)
 	}
-	return patch, nil
+	return s.write(at, doc, at.patch), nil
 }
 
 // IsDirective reports whether a key of a strategic patch is an instruction.
@@ -75,34 +80,36 @@ func directive(patch *tree.Node) (string, error) {
 	return "", problem.New("$patch is %s, and must be add, delete, replace or merge", problem.Describe(value))
 }
 
-func (s Strategic) mapping(doc, patch *tree.Node, schema Schema, at *position) (*tree.Node, error) {
+func (s Strategic) mapping(doc *tree.Node, at *position, schema Schema) (*tree.Node, error) {
+	patch := at.patch
 	how, err := directive(patch)
 	replaces := how == "replace" || how != "merge" && schema.Atomic()
 	switch {
 	case err != nil:
 		return nil, err
 	case s.IfAbsent && (how == "delete" || replaces && doc.Kind() != tree.Null):
-		return doc, nil
+		return s.write(at, doc, doc), nil
 	case how == "delete":
-		return nil, nil
+		return s.write(at, doc, nil), nil
 	case replaces:
-		return literal(patch)
+		value, err := literal(patch)
+		return s.write(at, doc, value), err
 	}
-	at.isOurs = at.isOurs || how == "add"
-	m := s.newMapping(doc, patch, at)
+	m := s.newMapping(doc, at, schema)
 	for _, child := range patch.All() {
 		if IsDirective(child.Key) {
+			m.hasContent = m.hasContent || child.Key != patchDirective
 			continue
 		}
 		removes := child.Value.Kind() == tree.Null || Deletes(child.Value)
 		err := m.update(child, removes, func(old *tree.Node, at *position) (*tree.Node, error) {
-			return s.apply(old, child.Value, schema.Below(child.Key, old), at)
+			return s.apply(old, at, schema.Below(child.Key, old))
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return s.followDirectives(doc, m.node(), patch, at)
+	return s.followDirectives(doc, m.finish(), patch, at)
 }
 
 // followDirectives carries out the directives whose values are lists, on the
@@ -124,7 +131,7 @@ func (s Strategic) followDirectives(old, merged, patch *tree.Node, at *position)
 				merged, err = retain(merged, child.Value, patch)
 			case prefix == deletePrefix:
 				merged, err = editList(merged, key, child.Key, func(list *tree.Node) *tree.Node {
-					return s.deleteValues(list, child.Value, at.below(key, nil))
+					return s.deleteValues(list, at.below(selector.KeyStep(key), merged, child.Value, selector.KeyStep(child.Key)))
 				})
 			default:
 				merged, err = editList(merged, key, child.Key, func(list *tree.Node) *tree.Node {
@@ -154,22 +161,25 @@ func editList(mapping *tree.Node, key, directive string, change func(list *tree.
 	return mapping, nil
 }
 
-func (s Strategic) deleteValues(list, values *tree.Node, at *position) *tree.Node {
+// deleteValues removes from a list the values that the patch has at a position.
+func (s Strategic) deleteValues(list *tree.Node, at *position) *tree.Node {
 	l := newItems(list, Key{})
-	for _, value := range values.All() {
-		s.removeItems(l, l.key.idOf(value.Value), l.find(value.Value), at)
+	for i, value := range at.patch.All() {
+		s.removeItems(l, l.key.idOf(value.Value), l.find(value.Value), at, value.Value, selector.ItemStep(i))
 	}
 	return l.node()
 }
 
 func retain(merged, keys, patch *tree.Node) (*tree.Node, error) {
-	retained := map[string]bool{}
+	retained := map[int]bool{}
 	for _, key := range keys.All() {
-		retained[key.Value.Text()] = true
+		for _, i := range merged.FindAll(key.Value.Text()) {
+			retained[i] = true
+		}
 	}
 	removed := map[int]*tree.Node{}
 	for i, child := range merged.All() {
-		if retained[child.Key] {
+		if retained[i] {
 			continue
 		}
 		if patch.Get(child.Key) != nil {

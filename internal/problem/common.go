@@ -24,7 +24,7 @@ func KeyChoices(wanted string, spell func(string) string, mappings ...*tree.Node
 	for _, mapping := range mappings {
 		for _, child := range mapping.All() {
 			all = append(all, child.Key)
-			if !mayBeValue(mapping, child) {
+			if !IsStrayKey(mapping, child) {
 				sure = append(sure, child.Key)
 			}
 		}
@@ -34,22 +34,6 @@ func KeyChoices(wanted string, spell func(string) string, mappings ...*tree.Node
 		choices.masked = Choices(wanted, sure, "the keys with values are", spell)
 	}
 	return choices
-}
-
-// mayBeValue reports whether a key is data. Formats read a stray word as a key
-// without a value. And in a block that looks up a variable, such as nginx's
-// map $token $user { s3cret bob; }, each key is one of that variable's values.
-func mayBeValue(mapping *tree.Node, child tree.Child) bool {
-	if arguments := mapping.Get("@").Text(); child.Key != "@" && strings.IndexAny(arguments, `$"`) == 0 {
-		return true
-	}
-	values := []tree.Child{child}
-	if child.Value.Repeatable() {
-		values = child.Value.AsList().Children()
-	}
-	return slices.ContainsFunc(values, func(one tree.Child) bool {
-		return one.Value.Kind().IsScalar() && strings.Trim(one.Value.Text(), "=") == ""
-	})
 }
 
 // RepeatedKey reports that a patch's path leads through a key that a mapping

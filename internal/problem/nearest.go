@@ -41,6 +41,23 @@ func Choices(wanted string, there []string, lead string, spell func(string) stri
 	return "did you mean " + ranked[0] + "? The others are: " + strings.Join(ranked[1:], ", ") + tail
 }
 
+// Meant returns the name for which Choices is to look, if a caller knows the names that
+// were there before. None of those is what wanted was renamed to. So it is the new name
+// that is nearest, or "" if none is near.
+func Meant(wanted string, there, before []string) string {
+	if len(before) == 0 {
+		return wanted
+	}
+	isOld := map[string]bool{}
+	for _, name := range before {
+		isOld[name] = true
+	}
+	if ranked, near := Nearest(wanted, slices.DeleteFunc(slices.Clone(there), func(name string) bool { return isOld[name] })); near {
+		return ranked[0]
+	}
+	return ""
+}
+
 // Nearest returns the distinct names, nearest to wanted first, and whether
 // the first is near enough to be what was meant.
 func Nearest(wanted string, names []string) (ranked []string, near bool) {

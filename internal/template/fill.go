@@ -2,6 +2,7 @@ package template
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -79,6 +80,11 @@ func (r *Renderer) SecrecyOf(text string) tree.Secrecy {
 		secrecy = max(secrecy, printed.Secrecy())
 	}
 	return secrecy
+}
+
+// HasPrinted reports whether a value of a filled tree is one that an action has printed.
+func (r *Renderer) HasPrinted(value *tree.Node) bool {
+	return slices.ContainsFunc(r.printed, func(printed *tree.Node) bool { return printed.Origin() == value.Origin() })
 }
 
 // Err returns the first error that filling has met.

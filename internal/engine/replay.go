@@ -16,14 +16,15 @@ import (
 // reader gives a step the resources other than its target.
 type reader interface {
 	lookupFor(e *entry) template.LookupFunc
-	definition(e *entry, id kube.ID) (*tree.Node, error)
+	// definition returns the CustomResourceDefinition of a kind as it is before the entry with an index, or nil.
+	definition(before int, id kube.ID) (*tree.Node, error)
 }
 
-// others reads any resource of the input as the entries before a given one leave
+// replay reads any resource of the input as the entries before a given one leave
 // it. The run itself keeps no resource, so each one that is asked for is taken
 // through those entries once more, on its own. That may ask for further
 // resources, but only ever as of an earlier entry, so it comes to an end.
-type others struct {
+type replay struct {
 	run *run
 	// mutex lets one step read at a time.
 	mutex     sync.Mutex
@@ -34,10 +35,10 @@ type others struct {
 	all       []*kube.Candidate
 }
 
-// nested is the reader for the steps that others takes itself, while it holds its mutex.
-type nested struct{ *others }
+// nested is the reader for the steps that a replay takes itself, while it holds its mutex.
+type nested struct{ *replay }
 
-func (o *others) lookupFor(e *entry) template.LookupFunc {
+func (o *replay) lookupFor(e *entry) template.LookupFunc {
 	return func(kind, name, text string) (*tree.Node, error) {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()
@@ -45,10 +46,10 @@ func (o *others) lookupFor(e *entry) template.LookupFunc {
 	}
 }
 
-func (o *others) definition(e *entry, id kube.ID) (*tree.Node, error) {
+func (o *replay) definition(before int, id kube.ID) (*tree.Node, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	return nested{o}.definition(e, id)
+	return nested{o}.definition(before, id)
 }
 
 // history is one resource on its way through the entries.
@@ -64,7 +65,7 @@ type snapshot struct {
 }
 
 // state returns the resource at a position as the entries with an index below before leave it.
-func (o *others) state(at position, before int) (*resource, error) {
+func (o *replay) state(at position, before int) (*resource, error) {
 	h, err := o.history(at)
 	if err != nil {
 		return nil, err
@@ -86,7 +87,7 @@ func (o *others) state(at position, before int) (*resource, error) {
 	}
 }
 
-func (o *others) history(at position) (*history, error) {
+func (o *replay) history(at position) (*history, error) {
 	if o.histories == nil {
 		o.histories = map[position]*history{}
 		o.documents = map[int][]*tree.Node{}
@@ -103,12 +104,12 @@ func (o *others) history(at position) (*history, error) {
 	return o.histories[at], nil
 }
 
-// statesOf returns the resources at some positions as they are before an entry.
-func (o *others) statesOf(positions []position, e *entry) ([]*resource, error) {
+// statesOf returns the resources at some positions as they are before the entry with an index.
+func (o *replay) statesOf(positions []position, before int) ([]*resource, error) {
 	states := make([]*resource, len(positions))
 	for i, at := range positions {
 		var err error
-		if states[i], err = o.state(at, e.index); err != nil {
+		if states[i], err = o.state(at, before); err != nil {
 			return nil, err
 		}
 	}
@@ -116,13 +117,13 @@ func (o *others) statesOf(positions []position, e *entry) ([]*resource, error) {
 }
 
 // mayBeNamed returns the positions of the resources that can have a name before an entry.
-func (o *others) mayBeNamed(name string, e *entry) ([]position, error) {
+func (o *replay) mayBeNamed(name string, e *entry) ([]position, error) {
 	c := o.readCatalog()
 	if c.err != nil || e.index <= c.firstRename {
 		return c.byName[name], c.err
 	}
 	if c.renamed[e.index] == nil {
-		states, err := o.statesOf(c.renamable, e)
+		states, err := o.statesOf(c.renamable, e.index)
 		if err != nil {
 			return nil, err
 		}
@@ -134,7 +135,7 @@ func (o *others) mayBeNamed(name string, e *entry) ([]position, error) {
 		}
 	}
 	positions := slices.Concat(c.byName[name], c.renamed[e.index][name])
-	slices.SortFunc(positions, func(a, b position) int { return cmp.Or(a.input-b.input, a.resource-b.resource) })
+	slices.SortFunc(positions, position.compare)
 	return slices.Compact(positions), nil
 }
 
@@ -192,7 +193,7 @@ func (n nested) candidates(kind, name string, e *entry) ([]*resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	inInput, err := n.statesOf(positions, e)
+	inInput, err := n.statesOf(positions, e.index)
 	if err != nil || n.run.options.Find == nil {
 		return inInput, err
 	}
@@ -233,10 +234,10 @@ func list(resources []*resource) string {
 	return problem.Count(len(resources), "resource") + ": " + strings.Join(names, ", ")
 }
 
-func (n nested) definition(e *entry, id kube.ID) (*tree.Node, error) {
+func (n nested) definition(before int, id kube.ID) (*tree.Node, error) {
 	c := n.readCatalog()
 	group, _ := id.GroupVersion()
-	definitions, err := n.statesOf(c.definitions[group], e)
+	definitions, err := n.statesOf(c.definitions[group], before)
 	if err = cmp.Or(c.err, err); err != nil {
 		return nil, err
 	}
@@ -254,12 +255,12 @@ func (n nested) definition(e *entry, id kube.ID) (*tree.Node, error) {
 // meantBy returns the one resource that a patch without a target names, or nil
 // if its kind and name cannot fit more than one. Of several, those that have
 // the name now come first, and then those of the patch's API group.
-func (o *others) meantBy(e *entry) (*position, error) {
+func (o *replay) meantBy(e *entry) (*position, error) {
 	positions, err := o.mayBeNamed(e.ownID.Name, e)
 	if err != nil || len(positions) < 2 {
 		return nil, err
 	}
-	found, err := o.statesOf(positions, e)
+	found, err := o.statesOf(positions, e.index)
 	if err != nil {
 		return nil, err
 	}
