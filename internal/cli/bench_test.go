@@ -1,8 +1,11 @@
 package cli
 
 import (
-	"io"
+	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
@@ -10,19 +13,62 @@ import (
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
+func benchmark(b *testing.B, name string, command func() *cobra.Command, args ...string) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			if _, err := execute(command(), args...); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
 // BenchmarkLabel puts a label on every real resource. A diff should take at most three times as long as the patch.
 func BenchmarkLabel(b *testing.B) {
-	manifests := filepath.Join(hosttest.Corpus(b), "manifests")
-	for _, command := range []func() *cobra.Command{patchCommand, diffCommand} {
-		b.Run(command().Name(), func(b *testing.B) {
-			for b.Loop() {
-				cmd := command()
-				cmd.SetOut(io.Discard)
-				cmd.SetArgs([]string{"--target", ".*", "--set", "metadata.labels.swept=here", manifests})
-				if err := cmd.Execute(); err != nil {
+	args := []string{"--target", ".*", "--set", "metadata.labels.swept=here", filepath.Join(hosttest.Corpus(b), "manifests")}
+	benchmark(b, "patch", patchCommand, args...)
+	benchmark(b, "diff", diffCommand, args...)
+}
+
+// repeated numbers the copies of a text at each #.
+func repeated(count int, text string) string {
+	var out strings.Builder
+	for i := range count {
+		out.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
+	}
+	return out.String()
+}
+
+// BenchmarkReading runs the commands that read renders beside a patch of the same input. Each should take
+// at most three times as long for each render that it reads, and ten times the input at most twenty times as long.
+func BenchmarkReading(b *testing.B) {
+	file := func(kind, store, name, text string) string {
+		return fmt.Sprintf("---\napiVersion: v1\nkind: %s\nmetadata:\n  name: %s\n%s:\n  c.yaml: |\n    port: 1\n    jobs:\n%s", kind, name, store, text)
+	}
+	const job = "    - name: job-#\n      every: 1m\n"
+	for _, input := range []struct {
+		name, set string
+		text      func(size int) string
+	}{
+		{"resources", "port=2", func(size int) string { return repeated(size, file("ConfigMap", "data", "r#", repeated(12, job))) }},
+		{"items", "jobs.*.every=5m", func(size int) string { return file("ConfigMap", "data", "a", repeated(10*size, job)) }},
+		{"secret", "port=2", func(size int) string { return file("Secret", "stringData", "a", repeated(10*size, job)) }},
+	} {
+		for _, size := range []int{300, 3000} {
+			b.Run(fmt.Sprintf("%s-%d", input.name, size), func(b *testing.B) {
+				old, patched := filepath.Join(b.TempDir(), "old.yaml"), filepath.Join(b.TempDir(), "new.yaml")
+				args := []string{"--target", ".*", "--set", "data.[c.yaml]." + input.set, old}
+				err := os.WriteFile(old, []byte(input.text(size)), 0o644)
+				text, patchErr := execute(patchCommand(), args...)
+				if err := errors.Join(err, patchErr, os.WriteFile(patched, []byte(text), 0o644)); err != nil {
 					b.Fatal(err)
 				}
-			}
-		})
+				benchmark(b, "patch", patchCommand, args...)
+				benchmark(b, "ls", lsCommand, old)
+				benchmark(b, "diff", diffCommand, args...)
+				benchmark(b, "compare", compareCommand, old, patched)
+				benchmark(b, "compare-json", compareCommand, old, patched, "-o", "json")
+			})
+		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/manifest"
 )
 
@@ -39,7 +38,7 @@ changed after it was read is not overwritten.`,
 			if err != nil {
 				return err
 			}
-			hosts.Warn(outcome.Warnings)
+			outcome.Warnings.Warn(cmd.ErrOrStderr())
 			if inPlace {
 				return manifest.WriteInPlace(outcome.Files)
 			}

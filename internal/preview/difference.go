@@ -45,7 +45,8 @@ func (o Options) Ignored(roots ...*view.Node) Ignored {
 		start := selector.Root(root.Stored(), id.Layout(), nil)
 		for _, s := range o.Ignore {
 			// The selector is tried on every resource. Where a string does not open, more is shown and nothing is lost.
-			places, _, _ := start.Select(s, selector.Options{Overwrites: true})
+			// A missing last key is reached so that data also finds the files in a Secret's stringData.
+			places, _, _ := start.Select(s, selector.Options{Create: selector.CreateLast, Overwrites: true})
 			for _, place := range places {
 				ignored.add(root.At(place))
 			}

@@ -75,6 +75,10 @@ func (d *difference) document(root *delta.Change, path selector.Path, before, af
 	d.sawSecret = max(floor, d.secrecy(root.Old, root.New)) > tree.Public || d.hidesSecretInComment(root)
 	oldShown := shown{before, d.tree(pair{node: root.Old, other: root.New, floor: floor, when: "before"})}
 	newShown := shown{after, d.tree(pair{node: root.New, other: root.Old, floor: floor, when: "after"})}
+	// If all that has changed in a resource is lifted out, there is no need to write it twice to learn that.
+	if len(path) == 0 && len(inner) > 0 && areWrittenAlike(oldShown.shownRoot, newShown.shownRoot) {
+		return inner, nil
+	}
 	f := file{path: path}
 	if f.before, f.after, err = showBoth(oldShown, newShown, d.sawSecret); err != nil {
 		return nil, err

@@ -125,3 +125,20 @@ func (s shown) render(format embedded.Format) (string, error) {
 	}
 	return strings.Join(texts, "---\n"), nil
 }
+
+// areWrittenAlike reports whether two trees give the same text when both are written into one source.
+func areWrittenAlike(a, b *tree.Node) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	_, hasComments := b.Comments()
+	if hasComments || a.Kind() != b.Kind() || a.Len() != b.Len() || a.Text() != b.Text() || a.Bare() != b.Bare() || a.Tag() != b.Tag() {
+		return false
+	}
+	for i, child := range a.All() {
+		if other := b.Child(i); child.Key != other.Key || !areWrittenAlike(child.Value, other.Value) {
+			return false
+		}
+	}
+	return true
+}

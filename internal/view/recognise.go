@@ -45,7 +45,7 @@ func recognise(stored string, at setting) Content {
 	case strings.HasSuffix(at.key, "_by_lua_block"): // Some Lua in braces parses as a YAML mapping.
 		return c
 	}
-	if c.Document = asYAMLOrJSON(c.Text, at); c.Document != nil || !at.isFile && !HasLines(c.Text) {
+	if c.Document = detect(c.Text, at); c.Document != nil || !at.isFile && !HasLines(c.Text) {
 		return c
 	}
 	if format := embedded.Guess(at.key, c.Text); format != "" {
@@ -85,8 +85,8 @@ func isPrintable(text string) bool {
 // HasLines reports whether a text has more than one line.
 func HasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\r\n"), "\n") }
 
-// asYAMLOrJSON opens a text whose key names no format, if someone is likely to have meant it so.
-func asYAMLOrJSON(text string, at setting) *embedded.Document {
+// detect opens a text whose key names no format as a selector would, if someone is likely to have meant it so.
+func detect(text string, at setting) *embedded.Document {
 	// One line is too little to go by for YAML, and in a Secret its "key" may be half a password.
 	mayBeYAML := at.key != "description" && (HasLines(text) || !at.isSecret && strings.HasSuffix(text, "\n"))
 	mayBeJSON := strings.IndexAny(strings.TrimLeft(text, "\uFEFF \t\r\n"), "{[/") == 0 && strings.ContainsAny(text, "{[")
@@ -97,6 +97,8 @@ func asYAMLOrJSON(text string, at setting) *embedded.Document {
 	switch {
 	case err != nil || doc.Root().Len() == 0:
 		return nil
+	case !doc.Format().Traits().AnyData: // Such as a systemd unit, which has sure signs.
+		return doc
 	case doc.Format() == embedded.JSON && !isListOfPlaceholders(doc.Root()):
 		return doc
 	case doc.Format() == embedded.YAML && mayBeYAML && isData(doc.Root(), at.isFile):

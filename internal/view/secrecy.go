@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -133,9 +134,9 @@ func (n *Node) HasStrayKey() bool {
 		return false
 	}
 	if !n.isCopied() && (n.within == nil || n.within.Format().Traits().AnyData) {
-		// YAML and JSON spell an empty string out, so a key that has one is meant. So are Kubernetes' own fields.
+		// YAML and JSON spell a string out, so a key is meant even if its string is empty. So are Kubernetes' own fields.
 		isField := n.within == nil && (n.parent.role == resourceRoot || n.parent.key == "metadata")
-		if isField || n.stored.Kind() == tree.String && n.stored.Text() == "" {
+		if isField || n.stored.Kind() == tree.String && strings.Trim(n.stored.Text(), "=") == "" {
 			return false
 		}
 	}
