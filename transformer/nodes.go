@@ -25,7 +25,7 @@ func guardAll(nodes []*yaml.RNode) []*yaml.RNode {
 // patchNodes returns guarded nodes patched, less those that were deleted, and
 // changes none. A node that an entry can match goes through the engine as text,
 // which is how it keeps its comments and styles. The others are not converted.
-func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) ([]*yaml.RNode, *engine.Outcome, error) {
+func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) ([]*yaml.RNode, *engine.Report, error) {
 	items := make([]engine.Item, len(nodes))
 	for i, node := range nodes {
 		items[i] = engine.Item{
@@ -33,13 +33,13 @@ func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) (
 			Part:  func() (manifest.Part, error) { return partOf(node.Document(), itemName(i)) },
 		}
 	}
-	outcome, err := e.PatchItems(items, options)
+	report, err := e.PatchItems(items, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	var patched []*yaml.RNode
 	for i, node := range nodes {
-		text, isChanged := outcome.Texts[i]
+		text, isChanged := report.Texts[i]
 		switch {
 		case !isChanged:
 			patched = append(patched, node)
@@ -51,7 +51,7 @@ func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) (
 			patched = append(patched, yaml.NewRNode(resourcelist.Guarded(parsed)))
 		}
 	}
-	return patched, outcome, nil
+	return patched, report, nil
 }
 
 func itemName(index int) string { return "item " + strconv.Itoa(index+1) }

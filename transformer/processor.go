@@ -24,7 +24,7 @@ import (
 // command runs as a function. The zero value is ready to use.
 type Processor struct {
 	overrides config.Overrides
-	warn      reporter
+	reporter  reporter
 }
 
 var _ framework.ResourceListProcessor = Processor{}
@@ -36,10 +36,10 @@ func (p Processor) WithParams(files, pairs []string) Processor {
 	return p
 }
 
-// WithWarnings returns a Processor that also passes the warnings that upstream has
-// moved to report, if a run has any. That is for a host that shows no results.
+// WithWarnings returns a Processor that also passes a run's warnings to report, if it
+// has any. That is for a host that shows no results.
 func (p Processor) WithWarnings(report func(framework.Results)) Processor {
-	p.warn = report
+	p.reporter = report
 	return p
 }
 
@@ -52,14 +52,14 @@ func (p Processor) Process(list *framework.ResourceList) error {
 		list.FunctionConfig.SetYNode(resourcelist.Guarded(node))
 	}
 	heads := headsOf(list.Items)
-	outcome, err := p.patch(list, heads)
+	report, err := p.patch(list, heads)
 	if err != nil {
 		list.Results = append(list.Results, resultsOf(problem.All(err), framework.Error, heads)...)
 		return err
 	}
-	warnings := slices.Concat(outcome.Warnings, outcome.NotIdempotent, outcome.FailsAgain)
+	warnings := slices.Concat(report.Warnings, report.NotIdempotent, report.FailsAgain)
 	list.Results = append(list.Results, resultsOf(warnings, framework.Warning, heads)...)
-	p.warn.report(outcome, heads)
+	p.reporter.warn(report, heads)
 	return nil
 }
 
@@ -68,7 +68,7 @@ func (p Processor) Process(list *framework.ResourceList) error {
 func isFromKpt(item *tree.Node) bool { return kube.File(item) != "" && !kube.FromKustomize(item) }
 
 // patch replaces the list's items, unless it fails.
-func (p Processor) patch(list *framework.ResourceList, heads []*tree.Node) (*engine.Outcome, error) {
+func (p Processor) patch(list *framework.ResourceList, heads []*tree.Node) (*engine.Report, error) {
 	functionConfig, err := dataOf(list.FunctionConfig.YNode(), "functionConfig")
 	if err != nil {
 		return nil, err
@@ -88,15 +88,20 @@ func (p Processor) patch(list *framework.ResourceList, heads []*tree.Node) (*eng
 		Input:  func() (string, error) { return streamOf(items) },
 		Pipe:   func() io.Writer { return os.Stderr },
 	}
-	return hosted.Run(func(entries []config.Entry, e *engine.Engine, options engine.Options) (*engine.Outcome, error) {
+	return hosted.Run(func(entries []config.Entry, e *engine.Engine, options engine.Options) (*engine.Report, error) {
 		options.InPlace = slices.ContainsFunc(heads, isFromKpt)
 		options.CheckIdempotent = options.InPlace
 		options.Skip = func(item *tree.Node) bool { return isAmong(item, configs) || isFromPatchFile(item, entries) }
-		patched, outcome, err := patchNodes(e, items, options)
-		if err == nil {
-			list.Items = patched
+		patched, report, err := patchNodes(e, items, options)
+		if err != nil {
+			return nil, err
 		}
-		return outcome, err
+		// A ConfigMap is what kpt fn eval sends, which runs once. A package's pipeline runs on every render.
+		if len(report.NotIdempotent) > 0 && functionConfig.Get("kind").Text() == kube.ConfigKind {
+			return nil, report.NotIdempotent
+		}
+		list.Items = patched
+		return report, nil
 	})
 }
 

@@ -15,9 +15,9 @@ import (
 // reporter hands warnings to the function given to WithWarnings. A nil one drops them.
 type reporter func(framework.Results)
 
-func (r reporter) report(outcome *engine.Outcome, heads []*tree.Node) {
-	if r != nil && len(outcome.Warnings) > 0 {
-		r(resultsOf(outcome.Warnings, framework.Warning, heads))
+func (r reporter) warn(report *engine.Report, heads []*tree.Node) {
+	if r != nil && len(report.Warnings) > 0 {
+		r(resultsOf(report.Warnings, framework.Warning, heads))
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 
 // Transformer applies the entries of a config. It is safe for concurrent use.
 type Transformer struct {
-	engine *engine.Engine
-	warn   reporter
+	engine   *engine.Engine
+	reporter reporter
 }
 
 var _ kio.Filter = (*Transformer)(nil)
@@ -40,30 +40,30 @@ func compile(entries []config.Entry, err error) (*Transformer, error) {
 }
 
 // WithWarnings returns a Transformer that passes the warnings of each Patch or
-// Filter to report, if there are any. A warning tells that upstream has moved in a
-// way that is no error, such as a key to remove that is already gone.
+// Filter to report, if there are any. A warning tells of what is no error, such as
+// a key to remove that is already gone under strict: false.
 func (t *Transformer) WithWarnings(report func(framework.Results)) *Transformer {
-	return &Transformer{engine: t.engine, warn: report}
+	return &Transformer{engine: t.engine, reporter: report}
 }
 
 // Patch returns a YAML or JSON stream of resources with only the patched bytes
 // changed. The error tells of every entry that does not fit.
 func (t *Transformer) Patch(manifests []byte) ([]byte, error) {
-	outcome, err := t.engine.PatchFiles([]manifest.File{{Name: "manifests", Text: string(manifests)}}, engine.Options{})
+	report, err := t.engine.PatchFiles([]manifest.File{{Name: "manifests", Text: string(manifests)}}, engine.Options{})
 	if err != nil {
 		return nil, err
 	}
-	t.warn.report(outcome, nil)
-	return []byte(outcome.Files[0].Text()), nil
+	t.reporter.warn(report, nil)
+	return []byte(report.Files[0].Text()), nil
 }
 
 // Filter returns the resources patched, less those that were deleted. It does
 // not change its argument.
 func (t *Transformer) Filter(resources []*yaml.RNode) ([]*yaml.RNode, error) {
-	patched, outcome, err := patchNodes(t.engine, guardAll(resources), engine.Options{})
+	patched, report, err := patchNodes(t.engine, guardAll(resources), engine.Options{})
 	if err != nil {
 		return nil, err
 	}
-	t.warn.report(outcome, headsOf(resources))
+	t.reporter.warn(report, headsOf(resources))
 	return patched, nil
 }

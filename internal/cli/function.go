@@ -81,13 +81,13 @@ func runExecPlugin(cmd *cobra.Command, configPath string, flags *cmdutil.ConfigF
 		Input:  func() (string, error) { return files[0].Text, nil },
 		Pipe:   kustomize.PluginPipe,
 	}
-	outcome, err := hosted.Run(func(_ []config.Entry, e *engine.Engine, options engine.Options) (*engine.Outcome, error) {
+	report, err := hosted.Run(func(_ []config.Entry, e *engine.Engine, options engine.Options) (*engine.Report, error) {
 		return e.PatchFiles(files, options)
 	})
 	if err != nil {
 		return err
 	}
 	// kustomize shows a plugin's stderr only if it fails.
-	outcome.Warnings.Warn(hosts.PastHost{})
-	return manifest.Print(cmd.OutOrStdout(), outcome.Files)
+	report.Warnings.Warn(hosts.PastHost{})
+	return manifest.Print(cmd.OutOrStdout(), report.Files)
 }

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -9,9 +10,15 @@ import (
 )
 
 // A value that a config takes from a Secret has a mark on its node, and the mark is
-// lost when the resource becomes text. Where Inlay itself has started the host, the
-// marks travel from one config to the next in an annotation, which holds only paths.
-const marksAnnotation = internalPrefix + "inlay-secrets"
+// lost when the resource becomes text. So the marks travel from one config of a
+// kustomize build to the next in an annotation, which holds only their paths.
+const (
+	// marksInBuild must not reach the output, and kustomize removes only annotations
+	// of its own. It reads this one only on a patch, and only if its value is "enabled".
+	marksInBuild = internalPrefix + "allowKindChange"
+	// marksInOutput is for a build that Inlay has started, and whose output it reads.
+	marksInOutput = internalPrefix + "inlay-secrets"
+)
 
 // Mark is the tree.Secrecy of the node at a path of keys and indexes.
 type Mark struct {
@@ -67,9 +74,13 @@ func withMark(node *tree.Node, path []string, secrecy tree.Secrecy) *tree.Node {
 	return node.Replace(i, withMark(node.Child(i).Value, path[1:], secrecy))
 }
 
-// SaveMarks returns a resource with its marks added to those in its annotation.
-func SaveMarks(resource *tree.Node) *tree.Node {
-	if resource.SecrecyWithin() == tree.Public {
+// SaveMarks is NoteMarks for a build that Inlay has started.
+func SaveMarks(resource *tree.Node) *tree.Node { return NoteMarks(resource, true) }
+
+// NoteMarks returns a resource of a kustomize build with its marks added to those in
+// its annotation. With inOutput they are still there when the build has ended.
+func NoteMarks(resource *tree.Node, inOutput bool) *tree.Node {
+	if resource.SecrecyWithin() == tree.Public || !FromKustomize(resource) {
 		return resource
 	}
 	marks := savedMarks(resource)
@@ -80,25 +91,29 @@ func SaveMarks(resource *tree.Node) *tree.Node {
 		}
 	}
 	text, _ := json.Marshal(marks) // Strings and numbers always encode.
-	return withAnnotations(resource, annotations(resource).Set(marksAnnotation, tree.NewString(string(text))))
+	key := marksInBuild
+	if inOutput {
+		key = marksInOutput
+	}
+	return withAnnotations(resource, annotations(resource).Set(key, tree.NewString(string(text))))
 }
 
-// WithoutSavedMarks returns a resource without the annotation that SaveMarks writes.
+// WithoutSavedMarks returns a resource without the marks that were noted for the output.
 func WithoutSavedMarks(resource *tree.Node) *tree.Node {
 	all := annotations(resource)
 	switch {
-	case all.Get(marksAnnotation) == nil:
+	case all.Get(marksInOutput) == nil:
 		return resource
 	case all.Len() == 1:
 		return withAnnotations(resource, nil)
 	}
-	return withAnnotations(resource, all.Set(marksAnnotation, nil))
+	return withAnnotations(resource, all.Set(marksInOutput, nil))
 }
 
 // savedMarks reads the annotation. If a tool has spoiled it, the whole resource is secret.
 func savedMarks(resource *tree.Node) []Mark {
-	saved := annotations(resource).Get(marksAnnotation)
-	if saved == nil {
+	saved := cmp.Or(annotations(resource).Get(marksInOutput), annotations(resource).Get(marksInBuild))
+	if saved == nil || saved.Text() == "enabled" {
 		return nil
 	}
 	var marks []Mark

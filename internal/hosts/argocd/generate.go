@@ -24,11 +24,11 @@ func (a *Application) Generate(stdout, stderr io.Writer, e *engine.Engine) error
 	if err != nil {
 		return err
 	}
-	outcome, err := e.PatchFiles(files, engine.Options{})
+	report, err := e.PatchFiles(files, engine.Options{})
 	if err != nil {
 		return err
 	}
-	for _, output := range outcome.Files {
+	for _, output := range report.Files {
 		for i, part := range output.Parts {
 			part.Text = output.Texts[i]
 			doc, err := part.Open()
@@ -36,15 +36,15 @@ func (a *Application) Generate(stdout, stderr io.Writer, e *engine.Engine) error
 				return err
 			}
 			if id, _ := kube.Identify(doc.Root()); id.IsTooling() && id.Kind == kube.ConfigKind {
-				outcome.Warnings = append(outcome.Warnings, unusedConfig(part))
+				report.Warnings = append(report.Warnings, unusedConfig(part))
 			}
 			if output.Texts[i], err = forStream(doc); err != nil {
 				return err
 			}
 		}
 	}
-	outcome.Warnings.Warn(stderr)
-	return manifest.Print(stdout, outcome.Files)
+	report.Warnings.Warn(stderr)
+	return manifest.Print(stdout, report.Files)
 }
 
 func isFile(path string) bool {

@@ -125,11 +125,11 @@ type Config struct {
 }
 
 // Patch applies compiled entries to the input, with at least the given options.
-type Patch func([]config.Entry, *engine.Engine, engine.Options) (*engine.Outcome, error)
+type Patch func([]config.Entry, *engine.Engine, engine.Options) (*engine.Report, error)
 
 // Run compiles the config and hands it to patch. If the environment holds a
 // request, it also sends a report, whether or not the config fits.
-func (c Config) Run(patch Patch) (*engine.Outcome, error) {
+func (c Config) Run(patch Patch) (*engine.Report, error) {
 	request := Request(os.Getenv(variable))
 	if !slices.Contains([]Request{Runs, Changes, Inputs, LenientInputs}, request) {
 		return c.run(patch, "")
@@ -138,29 +138,24 @@ func (c Config) Run(patch Patch) (*engine.Outcome, error) {
 	if c.Params, err = underSidecar(c.Params); err != nil {
 		return nil, err
 	}
-	outcome, err := c.run(patch, request)
+	result, err := c.run(patch, request)
 	var changes []engine.Change
 	if err == nil {
-		changes = outcome.Changes
+		changes = result.Changes
 	}
-	return outcome, cmp.Or(err, c.send(request, changes))
+	return result, cmp.Or(err, c.send(request, changes))
 }
 
-func (c Config) run(patch Patch, request Request) (*engine.Outcome, error) {
+func (c Config) run(patch Patch, request Request) (*engine.Report, error) {
 	entries, readErr := config.Decode(c.Root, config.Origin{Dir: ".", Hosted: true})
 	if err := c.Params.Apply(entries); err != nil {
 		return nil, err
-	}
-	if request == LenientInputs {
-		for i := range entries {
-			entries[i].Options.Strict = false
-		}
 	}
 	e, err := engine.Compile(entries, readErr)
 	if err != nil {
 		return nil, err
 	}
-	return patch(entries, e, engine.Options{Changes: request == Changes})
+	return patch(entries, e, engine.Options{SaveMarks: request != "", Changes: request == Changes, Lenient: request == LenientInputs})
 }
 
 func (c Config) send(request Request, changes []engine.Change) (err error) {
