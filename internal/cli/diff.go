@@ -80,11 +80,11 @@ func (f *diffFlags) changes(cmd *cobra.Command, paths []string) ([]preview.Chang
 }
 
 func (f *diffFlags) changesInFiles(cmd *cobra.Command, paths []string) (changes []preview.Change, warnings problem.List, err error) {
-	outcome, err := f.patchFiles(cmd, paths, engine.Options{Changes: true, CheckIdempotent: true})
+	report, err := f.patchFiles(cmd, paths, engine.Options{Changes: true, CheckIdempotent: true})
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, c := range outcome.Changes {
+	for _, c := range report.Changes {
 		change := preview.Change{Before: c.Before, After: c.After}
 		if c.Document.File != manifest.Stdin {
 			change.File = c.Document.File
@@ -96,5 +96,5 @@ func (f *diffFlags) changesInFiles(cmd *cobra.Command, paths []string) (changes 
 		}
 		changes = append(changes, change)
 	}
-	return changes, slices.Concat(outcome.Warnings, outcome.NotIdempotent), nil
+	return changes, slices.Concat(report.Warnings, report.NotIdempotent), nil
 }

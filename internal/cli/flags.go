@@ -39,7 +39,7 @@ func (f *patchFlags) add(cmd *cobra.Command) {
 }
 
 // patchFiles patches the manifests at paths, and writes nothing.
-func (f *patchFlags) patchFiles(cmd *cobra.Command, paths []string, options engine.Options) (*engine.Outcome, error) {
+func (f *patchFlags) patchFiles(cmd *cobra.Command, paths []string, options engine.Options) (*engine.Report, error) {
 	e, err := f.engine(cmd)
 	if err != nil {
 		return nil, err

@@ -34,15 +34,15 @@ changed after it was read is not overwritten.`,
 			if inPlace {
 				defer lock(cmd, paths)()
 			}
-			outcome, err := flags.patchFiles(cmd, paths, engine.Options{InPlace: inPlace})
+			report, err := flags.patchFiles(cmd, paths, engine.Options{InPlace: inPlace})
 			if err != nil {
 				return err
 			}
-			outcome.Warnings.Warn(cmd.ErrOrStderr())
+			report.Warnings.Warn(cmd.ErrOrStderr())
 			if inPlace {
-				return manifest.WriteInPlace(outcome.Files)
+				return manifest.WriteInPlace(report.Files)
 			}
-			return manifest.Print(cmd.OutOrStdout(), outcome.Files)
+			return manifest.Print(cmd.OutOrStdout(), report.Files)
 		},
 	}
 	flags.add(cmd)

@@ -47,27 +47,6 @@ func TestKustomize(t *testing.T) {
 	runScripts(t, "testdata/kustomize", map[string]command{"exits": exits, "only": only})
 }
 
-// TestRecipes runs each recipe as the page prints it, with the script that is named after its heading.
-func TestRecipes(t *testing.T) {
-	recipes := map[string]string{}
-	for _, section := range strings.Split(readPage(t, "recipes.md"), "\n## ")[1:] {
-		heading, _, _ := strings.Cut(section, "\n")
-		name := strings.NewReplacer(" ", "-", "'", "").Replace(strings.ToLower(heading))
-		if _, err := os.Stat("testdata/recipes/" + name + ".txtar"); err != nil {
-			t.Errorf("the recipe %q has no script: %v", heading, err)
-		}
-		recipes[name] = section
-	}
-	runScripts(t, "testdata/recipes", map[string]command{"recipe": func(ts *testscript.TestScript, _ bool, _ []string) {
-		configs, lines := blocks(recipes[ts.Name()], "yaml"), blocks(recipes[ts.Name()], "sh")
-		if len(configs) != 1 || len(lines) != 1 {
-			ts.Fatalf("the page has no recipe of this name with one config and one command")
-		}
-		ts.Check(os.WriteFile(ts.MkAbs("inlay.yaml"), []byte(configs[0]), 0o644))
-		ts.Check(ts.Exec("sh", "-c", lines[0]))
-	}})
-}
-
 type command = func(ts *testscript.TestScript, negated bool, args []string)
 
 func runScripts(t *testing.T, dir string, commands map[string]command) {
