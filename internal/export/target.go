@@ -131,7 +131,11 @@ func (x index) others(r resource, ids ...kube.ID) []*resource {
 // checkUnique fails if a patch without a target would find two resources by an identity.
 func (x index) checkUnique(r resource, id kube.ID) error {
 	for _, other := range x.others(r, id) {
-		if slices.ContainsFunc(other.all(), func(one kube.ID) bool {
+		ids := other.all()
+		if r.isDeleted { // Deletions run before any resource gets its new name.
+			ids = ids[:len(ids)-1]
+		}
+		if slices.ContainsFunc(ids, func(one kube.ID) bool {
 			return one.APIVersion == id.APIVersion && one.Kind == id.Kind && keyOf(one) == keyOf(id)
 		}) {
 			return ambiguous(other)

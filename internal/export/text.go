@@ -26,15 +26,28 @@ type step struct {
 func header(purpose string) string { return strings.TrimSpace(marker+" "+purpose) + "\n" }
 
 func patchText(purpose string, steps []step) string {
-	items := make([]*tree.Node, len(steps))
+	var out strings.Builder
+	out.WriteString(header(purpose))
 	for i, s := range steps {
-		items[i] = mappingOf("op", s.op, "from", s.from, "path", s.path).Set("value", s.value)
-		if i == len(steps)-1 {
-			// kustomize trims the text, which would cost a block that comes last its newline.
-			items[i] = mappingOf("op", s.op, "from", s.from).Set("value", s.value).Set("path", tree.NewString(s.path))
+		out.WriteString("- op: " + s.op + "\n")
+		if s.from != "" {
+			out.WriteString("  from: " + oneLine(s.from) + "\n")
+		}
+		// kustomize trims the text, which would cost a block that comes last its newline.
+		isLast := i == len(steps)-1
+		path := "  path: " + oneLine(s.path) + "\n"
+		if !isLast {
+			out.WriteString(path)
+		}
+		if s.value != nil {
+			out.WriteString("  ")
+			writeBlock(&out, tree.NewMapping().Set("value", s.value), "  ")
+		}
+		if isLast {
+			out.WriteString(path)
 		}
 	}
-	return header(purpose) + blockText(tree.NewList(items...))
+	return out.String()
 }
 
 // blockText writes a list or a mapping whose scalars are spelled as in JSON.

@@ -1,0 +1,42 @@
+package export_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+func repeated(count int, text string) string {
+	var all strings.Builder
+	for i := range count {
+		all.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
+	}
+	return all.String()
+}
+
+// BenchmarkExport reports what an export costs over a patch of the same input. It should be at most 3.
+func BenchmarkExport(b *testing.B) {
+	const holder = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: r#\ndata:\n  a.yaml: |\n    port: 80\n    jobs:\n"
+	const job = "    - name: job-#\n      targets: ['10.0.#.1:9100']\n"
+	stream := repeated(2000, holder+repeated(12, job))
+	for name, c := range map[string]struct{ resources, entries string }{
+		"one large string": {repeated(1, holder) + repeated(20_000, job), repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.[name=job-#].k': 1}\n")},
+		"every resource":   {stream, "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n"},
+		"one resource":     {stream, "- target: {name: r1999}\n  set: {'data.[a.yaml].port': 81}\n"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			e := compile(b, c.entries)
+			var patching, exporting time.Duration
+			for b.Loop() {
+				start := time.Now()
+				patched(b, e, c.resources)
+				patching += time.Since(start)
+				start = time.Now()
+				textOf(b, exported(b, e, c.resources))
+				exporting += time.Since(start)
+			}
+			b.ReportMetric(float64(exporting)/float64(patching), "patches/export")
+		})
+	}
+}
