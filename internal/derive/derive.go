@@ -4,8 +4,9 @@
 // reader would notice. A planner turns the changes of each document into entries, for
 // which it has several forms: set, a strategic patch, JSON 6902 operations, a diff of the
 // text, and at last the whole string. The most readable forms are printed, and that text is
-// run through the engine. Only where the result does not read like the fork does a job go
-// on to plainer forms. So the planner may be wrong, and the config may not.
+// run through the engine, whose report gives the marks and the pins. Only where the result
+// does not read like the fork does a job go on to plainer forms. So the planner may be wrong,
+// and the config may not.
 package derive
 
 import (
@@ -132,12 +133,10 @@ func derive(upstream *delta.Side, jobs []*job, options Options, warnings problem
 	if err := forEach(jobs, (*job).start); err != nil {
 		return nil, err
 	}
-	// Most forks pass at the first try, which spares the trial of each resource and each string.
-	if verify(upstream, jobs) != nil {
-		if err := forEach(jobs, (*job).tryEachForm); err != nil {
-			return nil, err
-		}
-		if err := verify(upstream, jobs); err != nil {
+	// Most jobs are done after one run, or after a second with their marks.
+	for pending := jobs; len(pending) > 0; {
+		pending = slices.DeleteFunc(slices.Clone(pending), func(j *job) bool { return j.isDone })
+		if err := verify(upstream, pending); err != nil {
 			return nil, err
 		}
 	}
@@ -172,31 +171,34 @@ func forEach(jobs []*job, work func(*job) error) error {
 	return all[:min(len(all), mostErrors)].Err()
 }
 
-// verify runs the entries of all jobs on all of upstream, and has each job judge its result.
+// verify runs the entries of some jobs on all of upstream, and gives each job its outcome.
+// The run is lenient, so that the engine tells which marks the entries need.
 func verify(upstream *delta.Side, jobs []*job) error {
 	var entries []string
-	waiting := map[kube.ID]bool{}
+	outcomes := map[kube.ID]*outcome{}
 	for _, j := range jobs {
 		entries = append(entries, j.texts...)
-		waiting[j.upstream.ID] = len(j.texts) > 0
+		outcomes[j.upstream.ID] = &outcome{}
 	}
-	results := map[kube.ID]engine.Change{}
-	if len(entries) > 0 {
-		e, err := compile(entries)
-		if err != nil {
-			return err
-		}
-		outcome, err := e.PatchFiles(upstream.Files, engine.Options{Changes: true})
-		if err != nil {
-			return err
-		}
-		for _, result := range outcome.Changes {
-			id, _ := kube.Identify(result.Before)
-			if !waiting[id] && !tree.Equal(withoutBookkeeping(result.Before), withoutBookkeeping(result.After)) {
-				return problem.About(problem.New("no target tells this resource from another one that the fork changes"), problem.Resource(id), tree.Public)
-			}
-			results[id] = result
-		}
+	var report *engine.Report
+	e, err := compile(entries)
+	if err == nil && len(entries) > 0 {
+		report, err = e.PatchFiles(upstream.Files, engine.Options{Lenient: true, Count: true, Changes: true, NoRestart: true})
 	}
-	return forEach(jobs, func(j *job) error { return j.judge(results[j.upstream.ID]) })
+	if report == nil {
+		return forEach(jobs, func(j *job) error { return j.tryEachForm(err) })
+	}
+	for _, change := range report.Changes {
+		id, _ := kube.Identify(change.Before)
+		if outcomes[id] == nil {
+			return problem.About(problem.New("no target tells this resource from another one that the fork changes"), problem.Resource(id), tree.Public)
+		}
+		outcomes[id].change = change
+	}
+	reports := report.Entries
+	for _, j := range jobs {
+		outcomes[j.upstream.ID].entries = reports[:len(j.texts)]
+		reports = reports[len(j.texts):]
+	}
+	return forEach(jobs, func(j *job) error { return j.judge(outcomes[j.upstream.ID]) })
 }

@@ -44,7 +44,7 @@ func TestExamples(t *testing.T) {
 			upstream, fork := sideOf(t, "upstream", string(archive.Files[0].Data)), sideOf(t, "fork", string(archive.Files[1].Data))
 			for i, want := range archive.Files[2:] {
 				has := func(option string) bool { return strings.Contains(want.Name, option) }
-				got := printed(FromResources(upstream, fork, Options{Expect: has("--expect"), Merge: has("merge"), ShowSecrets: has("--show-secrets")}))
+				got := printed(FromResources(upstream, fork, Options{Expect: has("--expect"), Merge: has("merge"), Delete: has("-k"), ShowSecrets: has("--show-secrets")}))
 				if got != string(want.Data) && !*update {
 					t.Errorf("%s: got\n%s\nwant\n%s", want.Name, got, want.Data)
 				}
@@ -62,7 +62,7 @@ func TestExamples(t *testing.T) {
 func TestBareFileAsPeopleSaveIt(t *testing.T) {
 	const script = "#!/bin/sh\nset -e\nrun --fast\n"
 	const want = "patches:\n- target: {kind: ConfigMap, name: a}\n  into: data.[run.sh]\n  type: diff\n  patch: |\n" +
-		"    @@ -1,3 +1,3 @@\n     #!/bin/sh\n     set -e\n    -run --fast\n    +run --slow\n"
+		"    @@ -1,3 +1,3 @@\n     #!/bin/sh\n     set -e\n    -run --fast\n    +run --slow\n  pin: {found: 1}\n"
 	into, err := selector.Parse("data.[run.sh]")
 	if err != nil {
 		t.Fatal(err)
@@ -84,7 +84,7 @@ func TestBareFileAsPeopleSaveIt(t *testing.T) {
 func TestSmallChangeInALongLine(t *testing.T) {
 	line := strings.Repeat("-Dsome.option=value ", 60)
 	got := checkRoundTrip(t, holding("ConfigMap", "OPTS", line+"-Xmx1g "+line), holding("ConfigMap", "OPTS", line+"-Xmx2g "+line), Options{})
-	want := configOf("", []string{"- target: {kind: ConfigMap, name: a}\n  into: data.OPTS\n  replace:\n    text: -Xmx1g -Dsome.option=value\n    with: -Xmx2g -Dsome.option=value\n"})
+	want := configOf("", []string{"- target: {kind: ConfigMap, name: a}\n  into: data.OPTS\n  replace:\n    text: -Xmx1g -Dsome.option=value\n    with: -Xmx2g -Dsome.option=value\n  pin: {found: 1}\n"})
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

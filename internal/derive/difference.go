@@ -46,7 +46,9 @@ func (p planner) compare(old, want *tree.Node) *difference {
 }
 
 // withoutBookkeeping returns a resource without the annotations of hosts and of the restart option.
-func withoutBookkeeping(resource *tree.Node) *tree.Node { return kube.Hide(resource) }
+func withoutBookkeeping(resource *tree.Node) *tree.Node {
+	return kube.WithoutChecksum(kube.Hide(resource))
+}
 
 // keeps takes out of a change what no reader would notice, and reports whether
 // anything is left. What no entry can divide any further becomes Replaced.

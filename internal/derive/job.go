@@ -26,11 +26,13 @@ type job struct {
 
 	// old is upstream's version, and want the fork's.
 	old, want *tree.Node
-	// texts are the printed entries.
-	texts       []string
-	holdsSecret bool
-	// differs means that the resource needs entries, and isVerified that texts give the fork.
-	differs, isVerified bool
+	// texts are the entries, printed.
+	entries []entry
+	texts   []string
+	// isDone means that the texts are known to give the fork, and have their pins.
+	isDone bool
+	// hasMarks means that the entries have been given the marks that the engine asked for.
+	hasMarks bool
 	// relaid holds the fork's text of each document whose comments or layout the result lacks.
 	relaid map[string]bool
 	// patchedText is the resource's document after the entries.
@@ -41,7 +43,6 @@ type job struct {
 // start compares the two versions, and prints the most readable entries without trying them.
 func (j *job) start() error {
 	if j.openFork == nil {
-		j.differs = true
 		return j.print([]entry{{field: "patch", body: tree.NewMapping(directive("delete"))}})
 	}
 	if err := j.open(); err != nil {
@@ -55,10 +56,13 @@ func (j *job) start() error {
 	for _, key := range found.broken {
 		j.warnings = append(j.warnings, j.about(problem.New("the fork's %s does not parse as upstream's does, so it is carried over as text", key)))
 	}
-	if found.root != nil {
-		j.differs = true
-		entries, _ := j.document(found.root, func([]entry) bool { return true })
-		_ = j.print(entries) // If they cannot be printed, the job fails its verification and tries the other forms.
+	j.isDone = found.root == nil
+	if j.isDone {
+		return nil
+	}
+	entries, _ := j.document(found.root, func([]entry) bool { return true })
+	if err := j.print(place(entries, nil, nil)); err != nil {
+		return j.tryEachForm(err)
 	}
 	return nil
 }
@@ -106,33 +110,74 @@ func (j *job) about(err *problem.Error) *problem.Error {
 }
 
 func (j *job) print(entries []entry) (err error) {
-	j.holdsSecret = slices.ContainsFunc(entries, entry.holdsSecret)
-	j.texts, err = printEntries(j.target, nil, entries)
+	j.entries = entries
+	j.texts, err = printEntries(j.target, entries)
 	return err
 }
 
-// judge takes the result of running the whole config, which is zero if that left the resource as it was.
-func (j *job) judge(result engine.Change) error {
-	if !j.differs {
-		return nil
+// outcome is what a job's entries have done in a run on all of upstream.
+type outcome struct {
+	entries []engine.EntryReport
+	// change is zero if they left the resource as it was.
+	change engine.Change
+}
+
+// judge finishes the job if its entries give the fork and need no mark. Else it prints better ones.
+func (j *job) judge(o *outcome) error {
+	if err := firstFault(o.entries); err != nil {
+		return j.tryEachForm(err)
 	}
 	patched := j.old
 	// The engine leaves out the top-level keys that no entry can reach.
-	for _, key := range slices.Concat(result.Before.Keys(), result.After.Keys()) {
-		patched = patched.Set(key, result.After.Get(key))
+	for _, key := range slices.Concat(o.change.Before.Keys(), o.change.After.Keys()) {
+		patched = patched.Set(key, o.change.After.Get(key))
 	}
-	isDeleted := result.Before != nil && result.After == nil
-	if isDeleted != (j.want == nil) || !isDeleted && j.check(patched) != nil {
-		j.isVerified = false
-		return j.about(problem.New("the fork's change cannot be written to upstream's file"))
+	if j.want != nil {
+		if err := j.check(patched); err != nil {
+			return j.tryEachForm(err)
+		}
 	}
-	j.isVerified = true
-	j.patchedText = result.Text
+	if i := slices.IndexFunc(o.entries, func(report engine.EntryReport) bool { return len(report.Marks) > 0 }); i >= 0 {
+		if j.hasMarks {
+			return j.tryEachForm(o.entries[i].Marks[0].Allows)
+		}
+		return j.addMarks(o.entries)
+	}
+	for i, report := range o.entries {
+		j.texts[i] += printPin(report.Count)
+	}
+	j.isDone = true
+	j.patchedText = o.change.Text
 	return nil
 }
 
+// firstFault returns what shows that some entries do not fit, or nil.
+func firstFault(reports []engine.EntryReport) error {
+	for _, report := range reports {
+		if len(report.Problems) > 0 {
+			return report.Problems[0]
+		}
+		if i := slices.IndexFunc(report.Marks, func(mark engine.Mark) bool { return !canTake(mark) }); i >= 0 {
+			return report.Marks[i].Allows
+		}
+	}
+	return nil
+}
+
+func (j *job) addMarks(reports []engine.EntryReport) error {
+	for i, report := range reports {
+		// A mark in a list moves its items on, so the marks below it go in first.
+		slices.SortStableFunc(report.Marks, func(a, b engine.Mark) int { return len(b.Part.Path) - len(a.Part.Path) })
+		for _, mark := range report.Marks {
+			j.entries[i].take(mark)
+		}
+	}
+	j.hasMarks = true
+	return j.print(j.entries)
+}
+
 // check returns an error that names the first place at which a result does not read like the fork.
-func (j *job) check(patched *tree.Node) *problem.Error {
+func (j *job) check(patched *tree.Node) error {
 	left := j.compare(patched, j.want)
 	if left.root == nil {
 		for _, texts := range left.relaid {
@@ -146,7 +191,7 @@ func (j *job) check(patched *tree.Node) *problem.Error {
 	for len(c.Children) > 0 {
 		c = c.Children[0]
 	}
-	err := problem.New("no entry can express the fork's change here")
+	err := problem.New("the result differs here")
 	switch {
 	case j.Merge && c.New != nil && !isLiteral(c.New.Value(), false):
 		err = err.Hint("a merge patch cannot write null, so leave out --type merge")
@@ -156,34 +201,33 @@ func (j *job) check(patched *tree.Node) *problem.Error {
 	return err.Under(cmp.Or(c.Old, c.New).Path().Text())
 }
 
-// tryEachForm looks for entries that give the fork, by running each form on the resource alone.
-func (j *job) tryEachForm() error {
-	if j.isVerified || !j.differs || j.want == nil {
-		return nil
-	}
-	j.triesStrings = true
-	var failure *problem.Error
+// tryEachForm is for a job whose entries have failed. It looks for others, by
+// running each form on the resource alone. That is done only once.
+func (j *job) tryEachForm(failure error) error {
 	accept := func(entries []entry) bool {
-		patched, err := apply(j.target, nil, entries, j.old)
-		if err != nil {
-			refusal := *problem.All(err)[0]
-			refusal.Source = ""
-			refusal.Cause = problem.Textf("no entry can express the fork's change: %s", refusal.Cause)
-			failure = &refusal
-			return false
+		patched, err := apply(j.target, place(entries, nil, nil), j.old)
+		if err == nil {
+			err = j.check(patched)
 		}
-		failure = j.check(patched)
-		return failure == nil
+		failure = err
+		return err == nil
 	}
-	if entries, ok := j.document(j.compare(j.old, j.want).root, accept); ok {
-		return j.print(entries)
+	if !j.triesStrings && j.want != nil {
+		j.triesStrings = true
+		j.hasMarks = false
+		if entries, ok := j.document(j.compare(j.old, j.want).root, accept); ok {
+			return j.print(place(entries, nil, nil))
+		}
 	}
+	refusal := *problem.All(cmp.Or(failure, j.check(j.old)))[0]
+	refusal.Source = ""
+	refusal.Cause = problem.Textf("no entry can express the fork's change: %s", refusal.Cause)
 	secrecy := max(view.Of(j.old).SecrecyWithin(), view.Of(j.want).SecrecyWithin())
-	return problem.About(cmp.Or(failure, j.check(j.old)), problem.Resource(j.upstream.ID), secrecy)
+	return problem.About(&refusal, problem.Resource(j.upstream.ID), secrecy)
 }
 
 func (j *job) checkSecrets() error {
-	if j.holdsSecret && !j.ShowSecrets {
+	if !j.ShowSecrets && slices.ContainsFunc(j.entries, entry.holdsSecret) {
 		return j.about(problem.New("the config would hold a Secret's value").Hint("to print it all the same, give --show-secrets"))
 	}
 	return nil
@@ -196,7 +240,7 @@ func (j *job) countRelaid() int {
 	switch {
 	case len(j.relaid) > 0 || j.forkText == "":
 		return len(j.relaid)
-	case j.differs || len(j.renamed) > 0 || j.old != withoutBookkeeping(j.old):
+	case len(j.entries) > 0 || len(j.renamed) > 0 || j.old != withoutBookkeeping(j.old):
 		isRelaid = !sameComments(cmp.Or(j.patchedText, j.upstream.Part.Text), j.forkText)
 	default:
 		isRelaid = body(j.upstream.Part.Text) != body(j.forkText)
@@ -208,8 +252,8 @@ func (j *job) countRelaid() int {
 }
 
 // apply prints entries, and runs that text on one resource.
-func apply(target string, from *origin, entries []entry, resource *tree.Node) (*tree.Node, error) {
-	texts, err := printEntries(target, from, entries)
+func apply(target string, entries []entry, resource *tree.Node) (*tree.Node, error) {
+	texts, err := printEntries(target, entries)
 	if err != nil {
 		return nil, err
 	}
@@ -217,11 +261,11 @@ func apply(target string, from *origin, entries []entry, resource *tree.Node) (*
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := e.Apply([]*tree.Node{resource}, engine.Options{})
+	report, err := e.Apply([]*tree.Node{resource}, engine.Options{Lenient: true, NoRestart: true})
 	if err != nil {
 		return nil, err
 	}
-	return outcome.Resources[0], nil
+	return report.Resources[0], firstFault(report.Entries)
 }
 
 func compile(entries []string) (*engine.Engine, error) {

@@ -27,7 +27,7 @@ func (p planner) operations(c *delta.Change) []entry {
 			add(op.Op, op.Path, spellNew(&delta.Change{Old: op.Old, New: op.New}))
 		}
 	}
-	return []entry{p.guarded(entry{at: c, field: "patch", body: tree.NewList(items...)}, leaves(c))}
+	return []entry{p.guarded(entry{at: c, selected: leaves(c), field: "patch", body: tree.NewList(items...)}, leaves(c))}
 }
 
 func isInList(n, root *view.Node) bool {

@@ -1,7 +1,6 @@
 package derive
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -28,11 +27,13 @@ func (p planner) document(root *delta.Change, accept func([]entry) bool) ([]entr
 	// The inner entries go first, since their selectors lead through lists as upstream has them.
 	inner, own := p.splitChildren(root)
 	if own == nil {
-		return inner, accept(inner)
+		entries := withIndexGuards(root, inner)
+		return entries, accept(entries)
 	}
 	for _, form := range p.forms(own) {
-		if entries := form(own); len(entries) > 0 && accept(slices.Concat(inner, entries)) {
-			return slices.Concat(inner, entries), true
+		outer := form(own)
+		if entries := withIndexGuards(root, slices.Concat(inner, outer)); len(outer) > 0 && accept(entries) {
+			return entries, true
 		}
 	}
 	return nil, false
@@ -121,7 +122,7 @@ func (p planner) fitsString(c *delta.Change, entries []entry) bool {
 		}
 		return setPath(resource, keys, tree.NewString(value.Value().Text()))
 	}
-	patched, err := apply("{version: v1}", &origin{c.Old, selector.KeyPath(keys...)}, entries, trial(c.Old))
+	patched, err := apply("{version: v1}", place(entries, c.Old, selector.KeyPath(keys...)), trial(c.Old))
 	return err == nil && p.compare(patched, trial(c.New)).root == nil
 }
 
@@ -196,33 +197,9 @@ func (p planner) setEntry(root *delta.Change, all []*delta.Change) entry {
 	for i, leaf := range all {
 		values[i] = tree.Child{Key: selectorOf(pathTo(leaf, shared.Old)), Value: spellNew(leaf)}
 	}
-	return p.guarded(entry{at: shared, field: "set", body: tree.NewMapping(values...)}, all)
+	return p.guarded(entry{at: shared, selected: all, field: "set", body: tree.NewMapping(values...)}, all)
 }
 
 func isBelow(c, ancestor *delta.Change) bool {
 	return c.Parent != nil && (c.Parent.Old == ancestor.Old || isBelow(c.Parent, ancestor))
-}
-
-// guarded adds the expectations for the leaves that an entry changes. A scalar behind
-// an index always gets one, since the index may come to mean another item.
-func (p planner) guarded(e entry, all []*delta.Change) entry {
-	isIndex := func(step selector.Step) bool { return step.IsItem && len(step.Match) == 0 }
-	for _, leaf := range all {
-		e.namesSecret = e.namesSecret || hasSecretKey(leaf)
-		isScalar := leaf.Old != nil && leaf.Old.Kind().IsScalar()
-		isOverridden := leaf.Kind == delta.Replaced || isScalar && !leaf.Old.IsItem()
-		if !isOverridden || delta.IsRepeated(leaf.Old) || !isText(leaf.Old.Value().Text()) {
-			continue
-		}
-		// The step to an item that is a scalar tests it already, unless it is an index too.
-		isTested := leaf.Old.IsItem() && !isIndex(leaf.Step())
-		if p.Expect || isScalar && !isTested && slices.ContainsFunc(pathTo(leaf, nil), isIndex) {
-			e.expect = append(e.expect, tree.Child{Key: selectorOf(pathTo(leaf, e.at.Old)), Value: spell(leaf.Old)})
-		}
-	}
-	return e
-}
-
-func hasSecretKey(c *delta.Change) bool {
-	return c != nil && (cmp.Or(c.Old, c.New).HasSecretKey() || hasSecretKey(c.Parent))
 }

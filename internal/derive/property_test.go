@@ -130,7 +130,7 @@ func checkRoundTrip(t *testing.T, upstream, fork string, options Options) (confi
 	return result.Config
 }
 
-func sideOf(t *testing.T, name, text string) *delta.Side {
+func sideOf(t testing.TB, name, text string) *delta.Side {
 	t.Helper()
 	side, err := delta.NewSide([]manifest.File{{Name: name, Text: text}})
 	if err != nil {

@@ -128,7 +128,8 @@ func needsOwnEntry(c *delta.Change) bool {
 	for _, step := range pathTo(c, nil) {
 		keys = append(keys, step.Key)
 	}
-	return kube.IsIdentity(keys) || patch.IsDirective(value.Key()) || isWhole(c) && !isLiteral(c.New.Value(), false)
+	dropsList := c.Old.Kind() == tree.List && c.New.Item(0) == nil && c.New.Kind() != tree.List
+	return kube.IsIdentity(keys) || patch.IsDirective(value.Key()) || isWhole(c) && (dropsList || !isLiteral(c.New.Value(), false))
 }
 
 // isLiteral reports whether a strategic patch takes a value as data. A null is data only within a list.
@@ -143,63 +144,22 @@ func isLiteral(value *tree.Node, inList bool) bool {
 
 func directive(how string) tree.Child { return tree.Child{Key: "$patch", Value: tree.NewString(how)} }
 
-// replacement returns the new value of a change, with the marks that it needs and no others.
+// replacement returns the new value of a change, with a directive where a patch would merge it into the old one.
 func replacement(c *delta.Change) *tree.Node {
-	value, old, schema := spellNew(c), c.Old.Stored(), c.New.Schema()
+	value, old := spellNew(c), c.Old.Stored()
 	switch {
-	case value.Kind() == tree.List && old.AsList().Kind() == tree.List && old.AsList().Len() > 0:
-		if isKeyed(schema) || dropsItems(old.AsList(), c.New.Stored().AsList()) {
-			return value.Insert(0, tree.Child{Value: tree.NewMapping(directive("replace"))})
-		}
-		return value
-	case value.Kind() == tree.Mapping && (old.AsMapping().Kind() == tree.Mapping || old.Kind() == tree.String):
-		return value.Insert(0, directive("replace"))
+	case value.Kind() == tree.List && old.Len() > 0 && delta.MergeKeyOf(c.Old) != nil:
+		return withDirective(value, "replace")
+	case value.Kind() == tree.Mapping && (old.Kind() == tree.Mapping || old.Kind() == tree.String):
+		return withDirective(value, "replace")
 	}
-	return markNew(value, schema, old != nil && old.Kind() == tree.Null)
+	return value
 }
 
-func isKeyed(schema patch.Schema) bool {
-	if schema == nil {
-		return false
+// withDirective puts $patch into a mapping, after its name if it starts with one. In a list it is an item of its own.
+func withDirective(value *tree.Node, how string) *tree.Node {
+	if value.Kind() == tree.List {
+		return value.Insert(0, tree.Child{Value: tree.NewMapping(directive(how))})
 	}
-	_, ok := schema.ListKey()
-	return ok
+	return mergeKey{{"name"}}.marked(value, how)
 }
-
-func dropsItems(old, want *tree.Node) bool {
-	left := map[uint64]int{}
-	for _, item := range want.All() {
-		left[tree.Hash(item.Value)]++
-	}
-	for _, item := range old.All() {
-		hash := tree.Hash(item.Value)
-		if left[hash] == 0 {
-			return true
-		}
-		left[hash]--
-	}
-	return false
-}
-
-// markNew puts $patch: add on the outermost mappings of a new value that are not expected
-// there, and on the items of keyed lists. A mapping is expected if a schema declares it, or upstream has a null.
-func markNew(value *tree.Node, schema patch.Schema, isExpected bool) *tree.Node {
-	if value.Kind() == tree.Mapping && !isExpected && !isDeclared(schema) {
-		return value.Insert(0, directive("add"))
-	}
-	marked := map[int]*tree.Node{}
-	for i, child := range value.All() {
-		switch {
-		case value.Kind() == tree.Mapping && schema == nil:
-			marked[i] = markNew(child.Value, nil, false)
-		case value.Kind() == tree.Mapping:
-			marked[i] = markNew(child.Value, schema.Below(child.Key, child.Value), false)
-		case isKeyed(schema) && child.Value.Kind() == tree.Mapping:
-			key, _ := schema.ListKey()
-			marked[i] = mergeKey(key.Fields).marked(child.Value, "add")
-		}
-	}
-	return value.Edit(marked, nil)
-}
-
-func isDeclared(schema patch.Schema) bool { return false }

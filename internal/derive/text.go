@@ -7,9 +7,11 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/sequence"
 )
 
@@ -24,19 +26,20 @@ func textEntries(c *delta.Change) []entry {
 		return nil
 	}
 	secrecy := max(c.Old.SecrecyWithin(), c.New.SecrecyWithin())
+	reading := selector.Reading{Base64: old.Needs.Base64}
 	var entries []entry
 	diff, keepsLines := unifiedDiff(old.Text, want.Text)
 	// A replace sees a data: URL, and not what is in it.
 	if text, with := changedWords(old.Text, want.Text); text != "" && !old.URL && 4*(len(text)+len(with)+entrySize) < min(len(want.Text), len(diff)) {
 		body := tree.NewMapping().Set("text", tree.NewString(text)).Set("with", tree.NewString(with))
-		entries = append(entries, entry{at: c, field: "replace", body: body.WithSecrecy(secrecy)})
+		entries = append(entries, entry{at: c, reading: reading, field: "replace", body: body.WithSecrecy(secrecy)})
 	}
 	// Setting a whole file would hide all that upstream changes in it later.
 	if keepsLines && (c.Old.IsFile() || old.Encoded || old.Document != nil || len(diff)+entrySize < len(want.Text)) {
-		entries = append(entries, entry{at: c, kind: "diff", field: "patch", body: tree.NewString(diff).WithSecrecy(secrecy)})
+		entries = append(entries, entry{at: c, reading: reading, kind: "diff", field: "patch", body: tree.NewString(diff).WithSecrecy(secrecy)})
 	}
 	for _, e := range entries {
-		e.asText = true // For a text that parses only upstream.
+		e.reading.Format = embedded.Text // For a text that parses only upstream.
 		entries = append(entries, e)
 	}
 	return entries
