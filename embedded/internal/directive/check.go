@@ -37,11 +37,11 @@ func underArguments(err error, it item) error {
 }
 
 // spell returns a new value as it is written. Old is the statement that the
-// value replaces or comes from, or nil. Only PostgreSQL heeds quoted.
+// value replaces or comes from, or nil. Quoted counts only in a dialect with quoting.
 func (w *writer) spell(it item, value string, old *statement, quoted bool) (string, error) {
 	raw := value
-	if w.dialect == PostgreSQL {
-		raw = pgSpell(value, quoted)
+	if quoting := w.dialect.quoting; quoting != nil {
+		raw = quoting.spell(value, quoted)
 	}
 	mayHaveLines := w.dialect.holdsCode(it.name) || old != nil && strings.Contains(old.value, "\n")
 	switch {
@@ -56,60 +56,81 @@ func (w *writer) spell(it item, value string, old *statement, quoted bool) (stri
 
 func isControl(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '\n' }
 
-// readsAs reports whether a spelled directive, or first line of a block, reads
-// back as the item with that value and as nothing more.
-func (w *writer) readsAs(spelled string, it item, value string, atRoot, strict bool) bool {
-	isNewName := strict && w.habits.sources[it.origin] == nil
-	if isNewName && strings.ContainsFunc(it.name, unicode.IsControl) || strings.Contains(it.name, "\r") {
-		return false
+// isQuoted reports whether a statement's value has quotes that are no part of its data.
+func (d *Document) isQuoted(s *statement) bool {
+	return d.dialect.quoting != nil && d.layout.Text[s.valueStart] == d.dialect.quoting.mark
+}
+
+// checkHeader returns an error unless the program reads a spelled directive, or
+// first line of a block, as the line l. Old is the statement that it is made
+// from, or nil. What it keeps of that gets the benefit of the doubt.
+func (w *writer) checkHeader(spelled string, l line, old *statement) error {
+	isNewName := old == nil || old.name != l.name
+	isNewValue := old == nil || old.value != l.value
+	if isNewName && strings.ContainsFunc(l.name, unicode.IsControl) || !w.readsAs(spelled, l, isNewValue) {
+		return w.refusal(l)
 	}
+	return w.checkLimits(l)
+}
+
+// readsAs reports whether a spelled line scans as l and as nothing more.
+func (w *writer) readsAs(spelled string, l line, strict bool) bool {
+	atRoot := l.parent == ""
 	if !atRoot {
 		spelled = " " + spelled
 	}
 	s := scanner{dialect: w.dialect, text: spelled + "\n", atRoot: atRoot, strict: strict, templates: w.habits.templates}
 	t, err := s.next(0)
-	if err != nil || t.name != it.name || t.value != value || s.skipComments(t.end) < len(s.text) {
+	if err != nil || t.name != l.name || t.value != l.value || s.skipComments(t.end) < len(s.text) {
 		return false
 	}
-	if it.isBlock() {
+	if l.isBlock {
 		return t.role == opener
 	}
 	return t.role == directive
 }
 
-// refusal says why an item does not read back as itself.
-func (w *writer) refusal(it item, value string, atRoot bool) error {
+// refusal says why a line does not read back as itself.
+func (w *writer) refusal(l line) error {
 	d := w.dialect
+	name := problem.Fixed(d.name)
 	// With a value that is harmless, only the name can be at fault.
-	harmless := "x"
+	harmless := l
 	switch {
-	case it.isBlock():
-		harmless = ""
-	case d.holdsCode(it.name):
-		harmless = "{}"
+	case l.isBlock:
+		harmless.value = ""
+	case d.holdsCode(l.name):
+		harmless.value = "{}"
+	default:
+		harmless.value = "x"
 	}
-	isSection := d.blocks == keywords && slices.Contains(haproxySections, it.name)
-	nameFits := w.readsAs(d.header(it.name, strings.TrimRight(" "+harmless, " "), it.isBlock()), it, harmless, atRoot, true)
+	spelled := d.header(l.name, strings.TrimRight(" "+harmless.value, " "), l.isBlock)
+	isSection := slices.Contains(d.sections, l.name)
+	var err *problem.Error
 	switch {
-	case isSection && !it.isBlock():
+	case isSection && !l.isBlock:
 		return problem.New("the name starts a section, which is a mapping at the top of the file")
-	case d.blocks == keywords && it.isBlock() && !isSection:
-		return problem.New("HAProxy has no such section").Hint("%s", problem.Choices(it.name, haproxySections, "the sections are", nil))
-	case d.blocks == brackets && atRoot && !it.isBlock() && !strings.HasPrefix(it.name, "@"):
+	case d.blocks == keywords && l.isBlock && !isSection:
+		return problem.New("%s has no such section", name).Hint("%s", problem.Choices(l.name, d.sections, "the sections are", nil))
+	case d.blocks == brackets && l.parent == "" && d.needsSection(l):
 		return outsideSection()
-	case d.holdsCode(it.name):
+	case d.holdsCode(l.name):
 		return problem.New("the value must be text that ends with the Lua code in its braces")
-	case !nameFits:
-		return problem.New("%s cannot hold this name", problem.Fixed(d.name)).
-			Hint(`a name is one word, and the arguments of a block go under "@"`)
-	case d.blocks == brackets && it.isBlock():
-		return underArguments(problem.New("a Fluent Bit section has no arguments"), it)
-	case value == "" && d == Fluentd:
-		return problem.New("without a value, Fluentd would take the comment on this line for one").Hint(`write '""' for an empty string`)
-	case value != strings.TrimSpace(value):
-		return underArguments(problem.New("the value cannot start or end with white space").Hint("put quotes into the value if it is meant"), it)
+	case strings.ContainsFunc(l.name, unicode.IsControl) || !w.readsAs(spelled, harmless, true):
+		return problem.New("%s cannot hold this name", name).Hint(`a name is one word, and the arguments of a block go under "@"`)
+	case d.blocks == brackets && l.isBlock:
+		err = problem.New("a %s section has no arguments", name)
+	case l.value == "":
+		err = problem.New("without a value, %s would take the comment on this line for one", name).Hint(`write '""' for an empty string`)
+	case l.value != strings.TrimSpace(l.value):
+		err = problem.New("the value cannot start or end with white space").Hint("put quotes into the value if it is meant")
+	default:
+		err = problem.New("the value %s would not stay in its place", problem.Quoted(l.value)).Hint("%s", problem.Fixed(d.advice))
 	}
-	return underArguments(problem.New("the value %s would not stay in its place", problem.Quoted(value)).Hint("%s", problem.Fixed(d.advice)), it)
+	if l.isBlock {
+		return problem.UnderKey(err, argumentsKey)
+	}
+	return err
 }
 
 // checkBlockFits returns an error if the item is a block, and the dialect has none at that level.
@@ -127,49 +148,22 @@ func (w *writer) checkBlockFits(it item, atRoot bool) error {
 	return nil
 }
 
-// checkKeys returns an error for a mapping that repeats a key, as one in a patch can.
-func checkKeys(mapping *tree.Node) error {
-	seen := make(map[string]bool, mapping.Len())
+// checkKeys returns an error for a mapping that has a name twice, as one in a patch can.
+func (w *writer) checkKeys(mapping *tree.Node) error {
+	seen := make(map[string]string, mapping.Len())
 	for _, child := range mapping.All() {
-		if seen[child.Key] {
+		key := w.dialect.key(child.Key)
+		switch first, repeated := seen[key]; {
+		case repeated && first == child.Key:
 			return problem.RepeatedKey(mapping, child.Key)
+		case repeated:
+			return problem.New("%s and %s are the same name to %s", problem.Shorten(problem.Key(first)), problem.Shorten(problem.Key(child.Key)), problem.Fixed(w.dialect.name))
 		}
-		seen[child.Key] = true
+		seen[key] = child.Key
 	}
 	return nil
 }
 
-// checkNewNames returns an error for a new directive that the program would not
-// take as meant, though it reads back well.
-func (w *writer) checkNewNames(block *statement, want *tree.Node, added []item) error {
-	if len(added) == 0 || !w.dialect.hasSections() {
-		return nil
-	}
-	hasSection := false
-	spellings := map[string]string{}
-	for _, name := range want.All() {
-		hasSection = hasSection || slices.ContainsFunc(itemsOf(name), item.isBlock)
-		if block.body.members[name.Key] != nil && len(itemsOf(name)) > 0 {
-			spellings[strings.ToLower(name.Key)] = name.Key
-		}
-	}
-	for _, it := range added {
-		old := spellings[strings.ToLower(it.name)]
-		switch {
-		case it.isBlock():
-		case w.dialect == HAProxy && block == w.root && hasSection && !slices.Contains(haproxySections, it.name):
-			return it.locate(outsideSection())
-		case w.dialect == FluentBit && block != w.root && old != "":
-			return it.locate(problem.New("the section has this key as %s, and Fluent Bit takes both for the same", problem.Shorten(old)))
-		}
-	}
-	return nil
-}
-
-func outsideSection() error {
-	return problem.New("a directive cannot stand outside a section").Hint("put the section's name before it in the selector")
-}
-
-func entangled() error {
+func cannotRemove() error {
 	return problem.New("this cannot be removed without changing what a conditional or an @INCLUDE next to it applies to").Hint("use type: diff")
 }

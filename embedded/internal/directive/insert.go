@@ -1,140 +1,167 @@
 package directive
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 )
 
-// insertion is new items for the start of a line, which are to look like a statement above it.
+// position is where a new statement goes, given its place among the old ones.
+type position struct {
+	side side
+	// offset and like are set for apart: the start of a line, and the statement whose looks to take.
+	offset int
+	like   *statement
+}
+
+type side uint8
+
+const (
+	// follows is directly after the old statement before it, and leads directly before the next one.
+	follows side = iota
+	apart
+	leads
+)
+
+// insertion is new items for one position.
 type insertion struct {
-	pos   int
-	like  *statement
+	position
 	items []item
 }
 
-// belowConditional returns the offset below the conditional that a statement
-// of a block stands in. It is 0 if there is none that ends between two statements.
-func (w *writer) belowConditional(s, block *statement) int {
-	c := s.outermostIn(block)
+// below returns the position after a statement. What is added for good must not
+// land in a conditional, so it goes below one that ends between two statements.
+func (w *writer) below(s *statement) position {
+	c := s.outermostIn(s.parent)
 	if c == nil {
-		return 0
+		return position{}
 	}
-	statements := block.body.statements
-	next, _ := slices.BinarySearchFunc(statements, c.end, func(s *statement, pos int) int { return cmp.Compare(s.start, pos) })
-	above := statements[next-1]
-	wouldJoinSection := w.dialect.blocks == keywords && s.body == nil && above.body != nil
-	if max(above.stop, above.bottom) > c.end || wouldJoinSection {
-		return 0
+	last := s.parent.body.statements[s.parent.body.lastBefore(c.end)]
+	wouldJoinSection := w.dialect.blocks == keywords && s.body == nil && last.body != nil
+	if last.row.Bottom > c.end || wouldJoinSection {
+		return position{}
 	}
-	return c.end
+	return position{apart, c.end, s}
 }
 
-// placeForNewNames returns the offset for the new names of a block, or 0 if
-// they go directly after its last statement or it has none. At the root they
-// go below the last comments too, which are mostly settings that are turned off.
-func (w *writer) placeForNewNames(block *statement) int {
+// above returns the position before a statement, and above a conditional that starts with it.
+func (w *writer) above(s *statement) position {
+	c := s.outermostIn(s.parent)
+	if c == nil || !splice.StartsLine(w.text, c.start) {
+		return position{side: leads}
+	}
+	if i := s.parent.body.lastBefore(s.start); i >= 0 && s.parent.body.statements[i].row.Bottom > c.start {
+		return position{side: leads}
+	}
+	return position{apart, splice.LineStart(w.text, c.start), s}
+}
+
+// end returns the position for the new names of a block. At the root they go
+// below the last comments too, which are mostly settings that are turned off.
+func (w *writer) end(block *statement) position {
 	if len(block.body.statements) == 0 {
-		return 0
+		return position{side: leads}
 	}
 	last := block.body.statements[len(block.body.statements)-1]
 	if block != w.root {
-		return w.belowConditional(last, block)
+		return w.below(last)
 	}
-	if end := w.endOfText(); end > last.bottom {
-		return end
+	if end := w.endOfText(); end > last.row.Bottom {
+		return position{apart, end, last}
 	}
-	return 0
+	return position{}
 }
 
 // endOfText returns the offset below the last line that is not blank.
 func (w *writer) endOfText() int {
-	end := w.normalized.End(0)
-	if w.dialect == Apache && end > 0 {
+	end := w.layout.End(0)
+	if w.dialect.joinsLines && end > 0 {
 		return splice.NextLine(w.text, joinedLineEnd(w.text, splice.PreviousLine(w.text, end)))
 	}
 	return end
 }
 
-func (w *writer) insertBelow(at insertion, in *layout) error {
+func (w *writer) insertLines(at insertion, in place) error {
 	if len(at.items) == 0 {
 		return nil
 	}
-	where := in.placeAt(at.like)
-	text, err := w.renderAll(at.items, where)
-	if at.items[0].isBlock() && in.isSpaced(at.items[0]) {
-		text = "\n" + text
+	text, err := w.renderAll(at.items, in.beside(at.like))
+	if at.items[0].isBlock() && in.like.isSpaced(at.items[0]) {
+		if at.offset > at.like.start {
+			text = "\n" + text
+		} else {
+			text += "\n"
+		}
 	}
-	w.replace(at.pos, at.pos, text)
+	w.replace(at.offset, at.offset, text)
 	return err
 }
 
-func (w *writer) insertAfter(s *statement, items []item, in *layout) error {
-	if s.endsLine || len(items) == 0 {
-		return w.insertBelow(insertion{s.bottom, s, items}, in)
+func (w *writer) insertAfter(s *statement, items []item, in place) error {
+	if s.row.Ends || len(items) == 0 {
+		return w.insertLines(insertion{position{apart, s.row.Bottom, s}, items}, in)
 	}
 	text, err := w.renderInLine(items, s, in)
-	end := s.stop
+	end := s.row.End
 	if !strings.HasPrefix(text, "\n") {
 		text = " " + text
-	} else if closer := in.block.body.closer.start; splice.SkipBlanks(w.text, end) == closer {
+	} else if closer := s.parent.body.closer.start; splice.SkipBlanks(w.text, end) == closer {
 		end = closer
 	}
-	w.replace(s.stop, end, text)
+	w.replace(s.row.End, end, text)
 	return err
 }
 
-func (w *writer) insertBefore(s *statement, items []item, in *layout) error {
+func (w *writer) insertBefore(s *statement, items []item, in place) error {
 	if len(items) == 0 {
 		return nil
 	}
-	if !s.startsLine {
+	if !s.row.Starts {
 		text, err := w.renderInLine(items, s, in)
 		w.replace(s.start, s.start, text+" ")
 		return err
 	}
-	text, err := w.renderAll(items, in.placeAt(s))
-	if s.body != nil && in.isSpaced(items[0]) {
+	text, err := w.renderAll(items, in.beside(s))
+	if s.body != nil && in.like.isSpaced(items[0]) {
 		text += "\n"
 	}
-	w.replace(s.top, s.top, text)
+	w.replace(s.row.Top, s.row.Top, text)
 	return err
 }
 
 // renderInLine spells items for a place next to s, in the middle of a line.
 // They get lines of their own if the dialect needs that, if they have moved here
 // and bring their comments along, or if a placeholder could touch a brace.
-func (w *writer) renderInLine(items []item, s *statement, in *layout) (string, error) {
-	at := in.placeAt(s)
+func (w *writer) renderInLine(items []item, s *statement, in place) (string, error) {
+	at := in.beside(s)
 	needsLine := func(it item) bool { return w.movedFrom(it) != nil || strings.HasPrefix(it.name, "{") }
 	at.inline = w.dialect.terminator != "" && !slices.ContainsFunc(items, needsLine)
 	text, err := w.renderAll(items, at)
 	if at.inline {
 		return strings.TrimSuffix(text, " "), err
 	}
-	return "\n" + text + in.outer, err
+	return "\n" + text + in.like.outer, err
 }
 
 // fill writes the first statements of a block, below any comments in it.
-func (w *writer) fill(items []item, in *layout) error {
+func (w *writer) fill(items []item, in place) error {
 	if len(items) == 0 {
 		return nil
 	}
-	block := in.block
-	text, err := w.renderAll(items, in.placeAt(nil))
+	block := in.like.block
+	text, err := w.renderAll(items, in.beside(nil))
 	closer := block.body.closer.start
 	beforeCloser := splice.BackOverBlanks(w.text, closer)
 	switch {
-	case in.isRoot:
+	case in.atRoot():
 		w.replace(w.endOfText(), w.endOfText(), text)
 	case w.dialect.hasSections():
-		w.replace(block.bottom, block.bottom, text)
+		w.replace(block.row.Bottom, block.row.Bottom, text)
 	case splice.StartsLine(w.text, closer):
 		w.replace(beforeCloser, beforeCloser, text)
 	default:
-		w.replace(beforeCloser, closer, "\n"+text+in.outer)
+		w.replace(beforeCloser, closer, "\n"+text+in.like.outer)
 	}
 	return err
 }

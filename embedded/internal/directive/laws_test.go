@@ -82,9 +82,9 @@ func (l laws) replace(at leaf) {
 		l.Fatalf("replacing %s in %q turned %q into %q", at.name, l.text, gone, come)
 	}
 	// A new value is spelled afresh, so it has none of PostgreSQL's needless escapes.
-	raw := l.doc.normalized.Text[at.valueStart:at.valueEnd]
+	raw := l.doc.layout.Text[at.valueStart:at.valueEnd]
 	isRespelled := l.doc.dialect == PostgreSQL && raw != pgSpell(at.value, raw[0] == '\'')
-	gainsBlank := l.doc.dialect == Fluentd && l.doc.normalized.Text[at.valueEnd] == '#'
+	gainsBlank := l.doc.dialect == Fluentd && l.doc.layout.Text[at.valueEnd] == '#'
 	undone, ok := changed.mayWrite(put(changed.doc.Root(), at.path, tree.NewString(at.value), false))
 	if ok && at.value != "" && at.nameEnd < at.valueStart && !isRespelled && !gainsBlank && undone != l.text {
 		l.Fatalf("undoing a replacement turned %q into %q", l.text, undone)
@@ -104,12 +104,12 @@ func (l laws) add(at leaf) {
 		l.Fatalf("adding to %q lost text: %q", l.text, added.text)
 	}
 	undone := added.mustWrite("undoing", put(added.doc.Root(), path, nil, false))
-	siblings := l.doc.habits().parents[at.statement].body.statements
+	siblings := at.parent.body.statements
 	last := siblings[len(siblings)-1]
 	// The new name comes to own comments that no statement owned.
-	ownsComments := strings.Contains(l.text, "#") && (len(parent) == 0 || last.within != nil || !last.startsLine)
+	ownsComments := strings.Contains(l.text, "#") && (len(parent) == 0 || last.within != nil || !last.row.Starts)
 	// In the middle of a line, a Corefile needs a line break.
-	needsBreak := l.doc.dialect == Corefile && !last.endsLine
+	needsBreak := l.doc.dialect == Corefile && !last.row.Ends
 	if !ownsComments && !needsBreak && undone.text != l.text {
 		l.Fatalf("adding and removing turned %q into %q", l.text, undone.text)
 	}
@@ -117,7 +117,7 @@ func (l laws) add(at leaf) {
 
 // remove: only bytes go.
 func (l laws) remove(at leaf) {
-	if at.entangled {
+	if at.isPinned {
 		return
 	}
 	removed := l.mustWrite("removing "+at.name, put(l.doc.Root(), at.path, nil, false))

@@ -31,7 +31,7 @@ func scanPostgreSQL(s *scanner, pos int) (token, *syntaxError) {
 	line := s.text[:splice.LineEnd(s.text, pos)]
 	t := s.named(pos, pos+strings.IndexAny(s.text[pos:], " \t\r\n='#"))
 	if !pgName().MatchString(t.name) {
-		return token{}, &syntaxError{pos, "the line does not start with a parameter's name"}
+		return token{}, fault(pos, "the line does not start with a parameter's name")
 	}
 	pos = splice.SkipBlanks(line, t.nameEnd)
 	if strings.HasPrefix(line[pos:], "=") {
@@ -44,7 +44,7 @@ func scanPostgreSQL(s *scanner, pos int) (token, *syntaxError) {
 		}
 		t.extend(pos, pos+len(quoted))
 		if !endsLine(line, t.end) {
-			return token{}, &syntaxError{pos, "text follows the value on its line"}
+			return token{}, fault(pos, "text follows the value on its line")
 		}
 		t.value = pgUnquote(quoted)
 		return t, nil
@@ -54,9 +54,9 @@ func scanPostgreSQL(s *scanner, pos int) (token, *syntaxError) {
 	t.extend(pos, pos+len(t.value))
 	switch {
 	case t.value == "":
-		return token{}, &syntaxError{pos, "the parameter has no value"}
+		return token{}, fault(pos, "the parameter has no value")
 	case pgNeedsQuotes(t.value) && strings.IndexByte("${%@", t.value[0]) < 0: // Those start a placeholder.
-		return token{}, &syntaxError{pos, "the value needs single quotes"}
+		return token{}, fault(pos, "the value needs single quotes")
 	}
 	return t, nil
 }

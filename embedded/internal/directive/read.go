@@ -1,10 +1,10 @@
 package directive
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -16,73 +16,17 @@ const argumentsKey = "@"
 // maxStatements bounds the memory for a text of very short statements.
 const maxStatements = 1_000_000
 
-// statement is a directive or a block, and the lines that it owns:
-//
-//	# about gzip    <- top
-//	gzip on;        <- start, and stop after the ;
-//	  # and more
-//	                <- bottom
-type statement struct {
-	token
-	// stop is the end of the whole statement, where the token's end is that of a block's first line.
-	stop int
-	// top counts only if startsLine is set, and bottom only if endsLine is.
-	top, bottom          int
-	startsLine, endsLine bool
-	// spaced means that a blank line comes before top.
-	spaced bool
-	indent string
-	line   int
-	// depth is 0 for the root, and 1 for the statements in it.
-	depth int
-	// within is the innermost conditional around the statement, or nil.
-	within *conditional
-	// entangled means that its lines cannot go without changing the meaning of others.
-	entangled bool
-	node      *tree.Node
-	// body is nil for a directive.
-	body *body
-}
-
-func (s *statement) ownsLines() bool { return s.startsLine && s.endsLine }
-
-// body is what a block holds, or the whole document.
-type body struct {
-	statements []*statement
-	// members has the indexes of the statements of each name.
-	members map[string][]int
-	// closer is the token that follows the last statement.
-	closer token
-}
-
-// conditional is the lines from an .if up to its .endif, or the like in a template.
-type conditional struct {
-	// end is 0 as long as the conditional is not closed.
-	start, end int
-	outer      *conditional
-	depth      int
-}
-
-// outermostIn returns the outermost conditional around s that lies wholly in a block, or nil.
-func (s *statement) outermostIn(block *statement) *conditional {
-	var outermost *conditional
-	for c := s.within; c != nil && c.start >= block.end && 0 < c.end && c.end <= block.body.closer.start; c = c.outer {
-		outermost = c
-	}
-	return outermost
-}
-
 // Document is a text in one of the dialects.
 type Document struct {
-	dialect    *Dialect
-	normalized lines.NormalizedText
-	root       *statement
+	dialect *Dialect
+	layout  *rows.Text
+	root    *statement
 }
 
 // Read parses text.
 func Read(text string, dialect *Dialect) (*Document, error) {
-	d := &Document{dialect: dialect, normalized: lines.Normalize(text), root: &statement{line: 1, body: &body{}}}
-	r := reader{Document: d, text: d.normalized.Text, open: []*statement{d.root}}
+	d := &Document{dialect: dialect, layout: rows.NewLineText(text, "#"), root: &statement{line: 1, body: &body{}}}
+	r := reader{Document: d, text: d.layout.Text, open: []*statement{d.root}}
 	if err := r.read(); err != nil {
 		return nil, err
 	}
@@ -124,7 +68,11 @@ func (r *reader) read() error {
 		s.atRoot = len(r.open) == 1
 		t, err := s.next(pos)
 		if err != nil {
-			return r.fail(err.pos, problem.Fixed(err.cause))
+			failure := r.fail(err.pos, problem.Fixed(err.cause))
+			if err.hint != "" {
+				failure = failure.Hint("%s", problem.Fixed(err.hint))
+			}
+			return failure
 		}
 		if err := r.take(t); err != nil || t.role == endOfText {
 			return err
@@ -133,7 +81,7 @@ func (r *reader) read() error {
 	}
 }
 
-func (r *reader) fail(pos int, cause problem.Text) error {
+func (r *reader) fail(pos int, cause problem.Text) *problem.Error {
 	line := r.text[splice.LineStart(r.text, pos):splice.LineEnd(r.text, pos)]
 	return problem.AtLine(r.dialect.name, splice.LineNumber(r.text, pos), cause).
 		Hint("%s", problem.Either("the line reads: "+problem.Shorten(strings.TrimSpace(line)), ""))
@@ -143,8 +91,8 @@ func (r *reader) innermost() *statement { return r.open[len(r.open)-1] }
 
 // take adds one token to the document.
 func (r *reader) take(t token) error {
-	if r.last != nil && r.last.endsLine {
-		r.takeCommentsBelow(r.last, t)
+	if r.last != nil {
+		r.settleBottom(r.last, t)
 	}
 	r.last = nil
 	for len(r.open) > 1 && r.endsSection(t) {
@@ -179,27 +127,19 @@ func (r *reader) add(t token) error {
 	if err := splice.CheckValues(r.count, maxStatements); err != nil {
 		return err
 	}
-	s := &statement{token: t, line: r.counter.Line(r.text, t.start), depth: len(r.open), within: r.within, entangled: r.belowCommand}
-	r.belowCommand = false
-	if splice.StartsLine(r.text, t.start) {
-		s.startsLine = true
-		s.indent = r.indentAt(t.start)
-		s.top = r.normalized.Top(r.floor, t.start-len(s.indent), "#")
-		s.spaced = r.normalized.BlankAbove(s.top)
-	}
 	parent := r.innermost()
+	s := &statement{
+		token: t, row: r.layout.Row(r.floor, rows.Span{Start: t.start, End: t.end}), line: r.counter.Line(r.text, t.start),
+		depth: len(r.open), parent: parent, within: r.within, isPinned: r.belowCommand,
+	}
+	r.belowCommand = false
 	if r.dialect.blocks == brackets && !fitsIndentation(s, parent, parent == r.root) {
 		return r.fail(t.start, problem.Fixed("the line is not indented like the keys of a [SECTION] above it"))
 	}
 	parent.body.statements = append(parent.body.statements, s)
 	if t.role == directive {
-		spec := tree.Spec{Kind: tree.String, Text: t.value, Line: s.line}
-		// Only in a Corefile does a name take a block or none as it needs.
-		if r.dialect == Corefile {
-			spec.TextKey = argumentsKey
-		}
-		s.node = tree.New(spec)
-		r.endAt(s, t.end)
+		s.node, s.array = r.dialect.directiveNode(t.name, t.value, s.line)
+		r.last = s
 		return nil
 	}
 	if len(r.open) > problem.MaxDepth {
@@ -214,52 +154,26 @@ func (r *reader) add(t token) error {
 func fitsIndentation(s, parent *statement, atRoot bool) bool {
 	switch {
 	case atRoot:
-		return s.indent == ""
+		return s.row.Indent == ""
 	case len(parent.body.statements) > 0:
-		return s.indent == parent.body.statements[0].indent
+		return s.row.Indent == parent.body.statements[0].row.Indent
 	}
-	return strings.HasPrefix(s.indent, parent.indent)
+	return strings.HasPrefix(s.row.Indent, parent.row.Indent)
 }
 
-func (r *reader) endAt(s *statement, stop int) {
-	s.stop = stop
-	if endsLine(r.text, stop) {
-		s.endsLine = true
-		s.bottom = splice.NextLine(r.text, stop)
+// settleBottom keeps the comments below a statement from reaching into the next
+// token, which may look like one, and from going to the next statement as well.
+func (r *reader) settleBottom(s *statement, next token) {
+	if s.row.Ends {
+		s.row.Bottom = min(s.row.Bottom, splice.BackOverBlanks(r.text, next.start))
+		r.floor = max(r.floor, s.row.Bottom)
 	}
-	r.last = s
-}
-
-// takeCommentsBelow gives s the comments directly below it that are indented
-// deeper than it is, and than a statement directly below them.
-func (r *reader) takeCommentsBelow(s *statement, next token) {
-	nextIndent := r.indentAt(next.start)
-	limit := next.start - len(nextIndent)
-	endOfDeeper := func(indent string) int {
-		pos := s.bottom
-		for pos < limit {
-			mark := splice.SkipBlanks(r.text, pos)
-			if r.text[mark] != '#' || mark-pos <= len(indent) {
-				break
-			}
-			pos = splice.NextLine(r.text, mark)
-		}
-		return pos
-	}
-	if s.startsLine {
-		end := endOfDeeper(s.indent)
-		if end == limit && next.role != closer && len(nextIndent) > len(s.indent) {
-			end = endOfDeeper(nextIndent)
-		}
-		s.bottom = end
-	}
-	r.floor = max(r.floor, s.bottom)
 }
 
 func (r *reader) passOver(t token) error {
 	if t.foreign {
 		for _, block := range r.open {
-			block.entangled = true
+			block.isPinned = true
 		}
 		r.belowCommand = true
 	}
@@ -285,11 +199,12 @@ func (r *reader) closeBlock(t token) error {
 	switch {
 	case block == r.root:
 		return r.fail(t.start, problem.Fixed("no block is open that could be closed here"))
-	case r.dialect.blocks == tags && t.name != block.name && (r.dialect != Apache || !strings.EqualFold(t.name, block.name)):
+	case r.dialect.blocks == tags && r.dialect.key(t.name) != r.dialect.key(block.name):
 		return r.fail(t.start, problem.Textf("the tag does not close the <%s> of line %d", problem.Shorten(block.name), block.line))
 	}
 	r.finishBlock(t)
-	r.endAt(block, t.end)
+	block.row = r.layout.EndingAt(block.row, t.end)
+	r.last = block
 	return nil
 }
 
@@ -303,7 +218,7 @@ func (r *reader) endsSection(t token) bool {
 	case r.dialect.blocks == keywords:
 		return t.role == opener
 	}
-	return len(r.indentAt(t.start)) <= len(r.innermost().indent)
+	return len(r.indentAt(t.start)) <= len(r.innermost().row.Indent)
 }
 
 // closeSection ends the innermost section below its last statement, or below
@@ -311,21 +226,20 @@ func (r *reader) endsSection(t token) bool {
 func (r *reader) closeSection(next token) {
 	section := r.innermost()
 	r.finishBlock(next)
-	section.endsLine = true
-	section.bottom = splice.NextLine(r.text, section.end)
+	bottom := splice.NextLine(r.text, section.end)
 	for _, s := range section.body.statements {
-		section.bottom = max(section.bottom, s.bottom)
+		bottom = max(bottom, s.row.Bottom)
 		within := s.within
 		if c := s.outermostIn(section); c != nil {
-			section.bottom = max(section.bottom, c.end)
+			bottom = max(bottom, c.end)
 			within = c.outer
 		}
 		if within != section.within {
-			section.entangled = true
+			section.isPinned = true
 		}
 	}
-	section.stop = section.bottom - len(splice.BreakBefore(r.text, section.bottom))
-	r.takeCommentsBelow(section, next)
+	section.row = r.layout.EndingAt(section.row, bottom-len(splice.BreakBefore(r.text, bottom)))
+	r.settleBottom(section, next)
 }
 
 // finishBlock makes the node of the innermost block, which ends at closer.
@@ -334,27 +248,58 @@ func (r *reader) finishBlock(closer token) {
 	r.open = r.open[:len(r.open)-1]
 	b := block.body
 	b.closer = closer
-	// A statement named like the arguments stays, but cannot be selected.
-	var entries []tree.Child
-	var indexes []int
+	b.members = map[string][]int{}
+	var keys []string
 	for i, s := range b.statements {
-		if s.name != argumentsKey {
-			entries = append(entries, tree.Child{Key: s.name, Value: s.node})
-			indexes = append(indexes, i)
+		// A statement named like the arguments stays, but cannot be selected.
+		if s.name == argumentsKey {
+			continue
 		}
-	}
-	children, members := lines.GroupWithTextKey(entries, argumentsKey)
-	b.members = make(map[string][]int, len(children))
-	for i, child := range children {
-		for item, node := range lines.Items(child.Value) {
-			members[i][item] = indexes[members[i][item]]
-			b.statements[members[i][item]].node = node
+		key := r.dialect.key(s.name)
+		if b.members[key] == nil {
+			keys = append(keys, key)
 		}
-		b.members[child.Key] = members[i]
+		b.members[key] = append(b.members[key], i)
 	}
+	children := make([]tree.Child, 0, len(keys)+1)
 	if block.value != "" {
 		arguments := tree.New(tree.Spec{Kind: tree.String, Text: block.value, Line: block.line})
-		children = slices.Insert(children, 0, tree.Child{Key: argumentsKey, Value: arguments})
+		children = append(children, tree.Child{Key: argumentsKey, Value: arguments})
 	}
-	block.node = tree.New(tree.Spec{Kind: tree.Mapping, Line: block.line, Children: children})
+	for _, key := range keys {
+		children = append(children, r.nameOf(b, b.members[key]))
+	}
+	block.node = tree.New(tree.Spec{Kind: tree.Mapping, Line: block.line, IgnoresCase: r.dialect.ignoresCase, Children: children})
+}
+
+// nameOf returns the statements of one name as a key of their block, in the spelling of the first.
+func (r *reader) nameOf(b *body, members []int) tree.Child {
+	first := b.statements[members[0]]
+	if len(members) == 1 {
+		// An index after an array's name means an item of the array, and not a line.
+		if first.body != nil || !r.dialect.isArray(first.name, first.value) {
+			first.node = first.node.AsRepeatable()
+		}
+		return tree.Child{Key: first.name, Value: first.node}
+	}
+	items := make([]tree.Child, len(members))
+	for item, i := range members {
+		items[item].Value = b.statements[i].node
+	}
+	return tree.Child{Key: first.name, Value: tree.New(tree.Spec{Kind: tree.List, Line: first.line, Repeatable: true, Children: items})}
+}
+
+// directiveNode returns the data of a directive, and the array that its value spells, if any.
+func (d *Dialect) directiveNode(name, value string, line int) (*tree.Node, splice.Source) {
+	spec := tree.Spec{Kind: tree.String, Text: value, Line: line}
+	if d.optionalBlocks {
+		spec.TextKey = argumentsKey
+	}
+	if d.isArray(name, value) {
+		if array, err := readArray(value); err == nil {
+			spec.Items = array.Root().AsText()
+			return tree.New(spec), array
+		}
+	}
+	return tree.New(spec), nil
 }

@@ -3,9 +3,7 @@ package directive
 import (
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // renderAll spells new items. Their lines end with \n.
@@ -36,10 +34,11 @@ func (w *writer) renderAfresh(out *strings.Builder, it item, at place) error {
 	if err != nil {
 		return err
 	}
-	if err := w.checkBlockFits(it, at.atRoot); err != nil {
+	if err := w.checkBlockFits(it, at.atRoot()); err != nil {
 		return err
 	}
-	rest, err := w.spell(it, value, w.sourceOf(it), w.habits.quotesAll)
+	source := w.sourceOf(it)
+	rest, err := w.spell(it, value, source, w.habits.quotesAll)
 	if err != nil {
 		return underArguments(err, it)
 	}
@@ -47,8 +46,8 @@ func (w *writer) renderAfresh(out *strings.Builder, it item, at place) error {
 		rest = at.like.separatorFor(it) + rest
 	}
 	header := w.dialect.header(it.name, rest, it.isBlock())
-	if !w.readsAs(header, it, value, at.atRoot, true) {
-		return w.refusal(it, value, at.atRoot)
+	if err := w.checkHeader(header, it.asLine(at.parent), source); err != nil {
+		return err
 	}
 	if w.habits.braceBelow && it.isBlock() && !at.inline {
 		at.writeLine(out, it.name+rest)
@@ -58,16 +57,11 @@ func (w *writer) renderAfresh(out *strings.Builder, it item, at place) error {
 	if !it.isBlock() {
 		return nil
 	}
-	if err := checkKeys(it.value); err != nil {
+	slots, err := w.plan(&statement{body: &body{}}, it.value)
+	if err != nil {
 		return err
 	}
-	var items []item
-	for _, name := range it.value.All() {
-		if name.Key != argumentsKey {
-			items = append(items, itemsOf(name)...)
-		}
-	}
-	if err := w.render(out, items, at.inside(it)); err != nil {
+	if err := w.render(out, changesOf(slots)[0].before, at.inside(it)); err != nil {
 		return err
 	}
 	if footer := w.dialect.footer(it.name); footer != "" {
@@ -78,55 +72,55 @@ func (w *writer) renderAfresh(out *strings.Builder, it item, at place) error {
 
 // sourceOf returns the old statement that an item was moved or copied from, or nil.
 func (w *writer) sourceOf(it item) *statement {
-	if s := w.habits.sources[it.value.Origin()]; s != nil {
-		return s
+	s, found := w.sources.Find(it.value.Origin())
+	if !found && it.origin != it.value.Origin() {
+		s, _ = w.sources.Find(it.origin)
 	}
-	return w.habits.sources[it.origin]
+	return s
 }
 
 // movedFrom returns an item's source if its lines can be taken along, or else nil.
 func (w *writer) movedFrom(it item) *statement {
 	s := w.sourceOf(it)
-	if s == nil || !s.ownsLines() || it.isBlock() != (s.body != nil) || s.entangled {
+	if s == nil || !s.row.OwnLines() || it.isBlock() != (s.body != nil) || s.isPinned {
 		return nil
 	}
 	return s
 }
 
-// renderMoved writes an item that was moved or copied as it was written, with
-// its comments. It reports false if the item must be spelled afresh.
+// renderMoved writes an item that was moved or copied as it was written. It
+// reports false if the item must be spelled afresh.
 func (w *writer) renderMoved(out *strings.Builder, it item, at place) (bool, error) {
 	s := w.movedFrom(it)
-	if s == nil || at.inline {
+	if s == nil || at.inline || w.dialect.hasSections() && (s.parent == w.root) != at.atRoot() {
 		return false, nil
 	}
-	from := w.layoutOf(w.habits.parents[s], "")
-	if w.dialect.hasSections() && from.isRoot != at.atRoot {
+	part := *w
+	part.Editor.Edits = nil
+	if part.updateHeader(s, it, place{like: w.styleOf(s.parent, ""), parent: at.parent}) != nil {
 		return false, nil
 	}
-	part := writer{Document: w.Document, text: w.text, habits: w.habits}
-	if part.updateHeader(s, it, from, at.atRoot) != nil {
-		return false, nil
-	}
+	row := s.row
 	if s.body != nil {
-		if err := part.body(s, it.value, s.indent); err != nil {
+		if err := part.body(s, it.value, it.name, row.Indent); err != nil {
 			return false, err
 		}
 	}
-	for i := range part.edits {
-		part.edits[i].Start -= s.top
-		part.edits[i].End -= s.top
+	// A section has no last line of its own, so its edits reach down to its bottom.
+	isSection := s.body != nil && w.dialect.hasSections()
+	if isSection {
+		row.End = row.Bottom
 	}
-	text, ok := splice.Apply(w.text[s.top:s.bottom], part.edits)
-	if !ok {
-		return false, problem.New("the edits of a moved block overlap").Hint("this is a bug in Inlay")
+	value := it.value
+	if it.isCopy {
+		value = value.AsCopy()
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
 	// The indentation within a value of several lines is part of that value.
-	if s.indent != at.indent && !hasLineBreak(it.value) && !strings.Contains(it.name, "\n") {
-		text = reindent(text, s.indent, at.indent)
+	entry := part.Moved(row, value, at.indent, hasLineBreak(it.value) || strings.Contains(it.name, "\n"))
+	if isSection {
+		entry.Text = strings.TrimSuffix(entry.Text, "\n")
 	}
-	out.WriteString(text)
+	out.WriteString(entry.Lines(at.indent))
 	return true, nil
 }
 
@@ -137,15 +131,4 @@ func hasLineBreak(n *tree.Node) bool {
 		}
 	}
 	return strings.Contains(n.Text(), "\n")
-}
-
-func reindent(text, from, to string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if rest, found := strings.CutPrefix(line, from); found && rest != "\n" {
-			line = to + rest
-		}
-		out.WriteString(line)
-	}
-	return out.String()
 }

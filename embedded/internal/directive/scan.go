@@ -40,9 +40,13 @@ type token struct {
 type syntaxError struct {
 	pos   int
 	cause string
+	// hint says what to do about it, and is mostly empty.
+	hint string
 }
 
-func unclosedQuote(pos int) *syntaxError { return &syntaxError{pos, "a quote is not closed"} }
+func fault(pos int, cause string) *syntaxError { return &syntaxError{pos: pos, cause: cause} }
+
+func unclosedQuote(pos int) *syntaxError { return fault(pos, "a quote is not closed") }
 
 // scanner cuts a text in which every line ends into tokens.
 type scanner struct {
@@ -66,8 +70,8 @@ func (s *scanner) next(pos int) (token, *syntaxError) {
 		return token{role: endOfText, start: pos, end: pos}, nil
 	}
 	// After a removal, such a placeholder could follow a block's brace, and read as a part of it.
-	if s.dialect == Nginx && pos > 0 && s.text[pos] == '{' && !isSpace(s.text[pos-1]) {
-		return token{}, &syntaxError{pos, "a { has no name before it"}
+	if s.dialect.terminator != "" && pos > 0 && s.text[pos] == '{' && !isSpace(s.text[pos-1]) {
+		return token{}, fault(pos, "a { has no name before it")
 	}
 	if t, ok := s.templateLine(pos); ok {
 		return t, nil
@@ -81,7 +85,7 @@ func (s *scanner) skipComments(pos int) int {
 		switch c := s.text[pos]; {
 		case isSpace(c):
 			pos++
-		case c == '#' && (s.dialect != Apache || !commentHidesLine(s.text, pos)):
+		case c == '#' && (!s.dialect.joinsLines || !commentHidesLine(s.text, pos)):
 			pos = splice.LineEnd(s.text, pos)
 		default:
 			return pos

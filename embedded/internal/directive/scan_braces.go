@@ -19,13 +19,13 @@ func scanNginx(s *scanner, pos int) (token, *syntaxError) {
 		return token{}, err
 	}
 	if end == pos {
-		return token{}, &syntaxError{pos, "a " + s.text[pos:pos+1] + " has no name before it"}
+		return token{}, fault(pos, "a "+s.text[pos:pos+1]+" has no name before it")
 	}
 	t := s.named(pos, end)
 	for {
 		pos = s.skipComments(t.end)
 		if pos == len(s.text) || s.text[pos] == '}' {
-			return token{}, &syntaxError{t.start, "the directive does not end with ;"}
+			return token{}, fault(t.start, "the directive does not end with ;")
 		}
 		if end, err = s.nginxWordEnd(pos); err != nil {
 			return token{}, err
@@ -37,15 +37,15 @@ func scanNginx(s *scanner, pos int) (token, *syntaxError) {
 	}
 	t.end = pos + 1
 	switch {
-	case s.text[pos] == ';' && isLuaBlock(t.name):
-		return token{}, &syntaxError{t.start, "the Lua code is not in braces"}
+	case s.text[pos] == ';' && s.dialect.holdsCode(t.name):
+		return token{}, fault(t.start, "the Lua code is not in braces")
 	case s.text[pos] == ';':
 		return s.finish(t, directive), nil
-	case !isLuaBlock(t.name):
+	case !s.dialect.holdsCode(t.name):
 		return s.finish(t, opener), nil
 	}
 	if end = luaBlockEnd(s.text, pos); end < 0 {
-		return token{}, &syntaxError{pos, "the Lua block is not closed"}
+		return token{}, fault(pos, "the Lua block is not closed")
 	}
 	t.extend(pos, end)
 	return s.finish(t, directive), nil
@@ -60,7 +60,7 @@ func (s *scanner) nginxWordEnd(pos int) (int, *syntaxError) {
 			return 0, unclosedQuote(pos)
 		}
 		if !isSpace(text[end]) && strings.IndexByte(";{)", text[end]) < 0 {
-			return 0, &syntaxError{end, "text follows a closing quote without a blank"}
+			return 0, fault(end, "text follows a closing quote without a blank")
 		}
 		return end, nil
 	}
@@ -83,8 +83,22 @@ func (s *scanner) nginxWordEnd(pos int) (int, *syntaxError) {
 	return pos, nil
 }
 
-// isLuaBlock reports whether OpenResty reads Lua in the braces after that name.
-func isLuaBlock(name string) bool { return strings.HasSuffix(name, "_by_lua_block") }
+// hasLongNginxWord reports whether an argument overflows the buffer that nginx reads the file in.
+func hasLongNginxWord(l line) bool {
+	const buffer = 4096
+	if len(l.value) < buffer || strings.HasSuffix(l.value, "}") && strings.Contains(l.name, "_by_lua") {
+		return false
+	}
+	s := scanner{dialect: &Dialect{}, text: l.value + "\n"}
+	for pos := s.skipComments(0); pos < len(s.text); {
+		end, err := s.nginxWordEnd(pos)
+		if err != nil || end-pos >= buffer {
+			return err == nil
+		}
+		pos = s.skipComments(max(end, pos+1))
+	}
+	return false
+}
 
 // luaBlockEnd returns the offset after the brace that closes the one at pos,
 // or -1. Braces in Lua's strings and comments do not count.
@@ -147,13 +161,13 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 	case err != nil:
 		return token{}, err
 	case word == "":
-		return token{}, &syntaxError{pos, "the line starts with white space that is no blank or tab"}
+		return token{}, fault(pos, "the line starts with white space that is no blank or tab")
 	case word == "{":
-		return token{}, &syntaxError{pos, "a { has no name before it"}
+		return token{}, fault(pos, "a { has no name before it")
 	case corefileCloser().MatchString(word):
 		end := pos + len(word)
 		if !endsLine(s.text, end) && !corefileCloser().MatchString(wordAt(s.text, splice.SkipBlanks(s.text, end))) {
-			return token{}, &syntaxError{pos, "text follows a } on its line"}
+			return token{}, fault(pos, "text follows a } on its line")
 		}
 		return token{role: closer, start: pos, end: end}, nil
 	}
@@ -168,14 +182,14 @@ func scanCorefile(s *scanner, pos int) (token, *syntaxError) {
 		}
 		switch {
 		case goesOn && (word == "" || word == "{" || corefileCloser().MatchString(word)):
-			return token{}, &syntaxError{t.end, "no address follows the comma"}
+			return token{}, fault(t.end, "no address follows the comma")
 		case word == "{":
 			t.end = pos + 1
 			return s.finish(t, opener), nil
 		case corefileCloser().MatchString(word) || onNewLine && !goesOn:
 			return s.finish(t, directive), nil
 		case word == "":
-			return token{}, &syntaxError{pos, "the line holds white space that is no blank or tab"}
+			return token{}, fault(pos, "the line holds white space that is no blank or tab")
 		}
 		t.extend(pos, pos+len(word))
 	}
@@ -201,10 +215,10 @@ func (s *scanner) corefileWord(pos int) (string, *syntaxError) {
 	}
 	word := s.text[pos:end]
 	if word == `"{"` || word == `"}"` {
-		return "", &syntaxError{pos, "a brace alone counts as one also in quotes"}
+		return "", fault(pos, "a brace alone counts as one also in quotes")
 	}
 	if s.text[end] == '{' || s.text[end] == '}' {
-		return "", &syntaxError{end, "a brace follows a closing quote without a blank"}
+		return "", fault(end, "a brace follows a closing quote without a blank")
 	}
 	return word, nil
 }

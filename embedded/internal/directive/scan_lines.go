@@ -5,14 +5,8 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 )
-
-// haproxySections are the words that start a section, however they are indented.
-var haproxySections = []string{
-	"global", "defaults", "frontend", "backend", "listen", "acme", "cache", "crt-store", "fcgi-app", "http-errors",
-	"log-forward", "log-profile", "mailers", "peers", "program", "resolvers", "ring", "traces", "userlist",
-	"spoe-agent", "spoe-group", "spoe-message",
-}
 
 // scanHAProxy follows section 2 of HAProxy's configuration manual. A # starts a
 // comment anywhere outside quotes, and a backslash hides a character anywhere
@@ -33,8 +27,8 @@ func scanHAProxy(s *scanner, pos int) (token, *syntaxError) {
 	}
 	switch {
 	case strings.HasSuffix(t.name, `\`):
-		return token{}, &syntaxError{t.start, "the name ends with a backslash"}
-	case slices.Contains(haproxySections, t.name):
+		return token{}, fault(t.start, "the name ends with a backslash")
+	case slices.Contains(s.dialect.sections, t.name):
 		return s.finish(t, opener), nil
 	case t.name == ".if":
 		t.nesting = 1
@@ -68,6 +62,37 @@ func haproxyWordEnd(line string, pos int) (int, *syntaxError) {
 	return pos, nil
 }
 
+// These match a line whose variables, or whose escapes, are all valid to HAProxy.
+const (
+	haproxyName          = `(?:[A-Za-z_]\w*|\.(?:FILE|LINE|SECTION)\b)`
+	haproxyVariable      = `\$(?:` + haproxyName + `|\{` + haproxyName + `(?:-[^}]*|\[\*\])?\})`
+	haproxyWithVariables = `^(?:[^"'\\]|\\.|\\$|'[^']*'|"(?:[^"\\$]|\\.|` + haproxyVariable + `)*")*$`
+	haproxyEscape        = `\\x[[:xdigit:]]{2}|\\[^x]`
+	haproxyWithEscapes   = `^(?:[^"'\\]|` + haproxyEscape + `|\\$|'[^']*'|"(?:[^"\\]|` + haproxyEscape + `)*")*$`
+)
+
+// haproxyWords returns the arguments of a line as they are written.
+func haproxyWords(l line) []string {
+	var words []string
+	for pos := 0; pos < len(l.value); {
+		end, err := haproxyWordEnd(l.value, pos)
+		if err != nil || end == pos {
+			break
+		}
+		words = append(words, l.value[pos:end])
+		pos = splice.SkipBlanks(l.value, end)
+	}
+	return words
+}
+
+var emptyQuotes = lazy.Regexp(`^(?:""|'')+$`)
+
+func hasEmptyHAProxyWord(l line) bool {
+	return slices.ContainsFunc(haproxyWords(l), emptyQuotes().MatchString)
+}
+
+func hasManyHAProxyWords(l line) bool { return 1+len(haproxyWords(l)) > 64 }
+
 // scanFluentBit follows the reader of Fluent Bit's classic format. Sections and
 // commands such as @INCLUDE start in the first column. A value is the rest of
 // its line, in which neither a quote nor a # means anything.
@@ -76,7 +101,7 @@ func scanFluentBit(s *scanner, pos int) (token, *syntaxError) {
 	if s.text[pos] == '[' {
 		length := strings.IndexByte(s.text[pos:lineEnd], ']')
 		if length < 2 {
-			return token{}, &syntaxError{pos, "a section's name must stand between [ and ]"}
+			return token{}, fault(pos, "a section's name must stand between [ and ]")
 		}
 		t := s.named(pos+1, pos+length)
 		t.start = pos
@@ -86,11 +111,9 @@ func scanFluentBit(s *scanner, pos int) (token, *syntaxError) {
 	t := s.wordAndRest(pos, lineEnd)
 	isIndented := splice.BackOverBlanks(s.text, pos) < pos
 	switch {
-	case s.strict && t.value == "":
-		return token{}, &syntaxError{pos, "the key has no value"}
 	case isIndented:
 	case s.text[pos] != '@':
-		return token{}, &syntaxError{pos, "a key must be indented below a [SECTION]"}
+		return token{}, fault(pos, "a key must be indented below a [SECTION]")
 	case !s.atRoot && s.sectionGoesOn(pos):
 		t.role = inert
 		t.foreign = true
@@ -118,6 +141,9 @@ func (s *scanner) sectionGoesOn(pos int) bool {
 func scanConf(s *scanner, pos int) (token, *syntaxError) {
 	line := s.text[:splice.LineEnd(s.text, pos)]
 	t := s.wordAndRest(pos, len(line))
+	if assignment().MatchString(line[pos:]) && !password().MatchString(line[pos:]) {
+		return token{}, &syntaxError{pos, "the line is a key, = and a value, and not a name with its arguments", "for such a file give format: ini"}
+	}
 	for i := t.valueStart; s.strict && i < len(line); i++ {
 		if line[i] != '"' && line[i] != '\'' {
 			continue
@@ -130,6 +156,15 @@ func scanConf(s *scanner, pos int) (token, *syntaxError) {
 	}
 	return t, nil
 }
+
+var (
+	assignment = lazy.Regexp(`^[^\s=]+\s*=`)
+	// password is a line whose only argument may start with = all the same.
+	password = lazy.Regexp(`(?i)^[\w-]*(?:auth|pass)\s+=\S`)
+)
+
+// redisText matches the start of a line that does not end within quotes.
+const redisText = `(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^']|\\')*')*`
 
 // redisQuoteEnd is quoteEnd, where in single quotes a backslash hides only a quote.
 func redisQuoteEnd(line string, pos int) int {

@@ -28,7 +28,7 @@ func scanFluentd(s *scanner, pos int) (token, *syntaxError) {
 	}
 	t.extend(pos, end)
 	if !endsLine(s.text, t.end) {
-		return token{}, &syntaxError{t.end, "text follows the value on its line"}
+		return token{}, fault(t.end, "text follows the value on its line")
 	}
 	return s.finish(t, directive), nil
 }
@@ -38,7 +38,7 @@ var fluentdTagName = lazy.Regexp(`^</?(\w+)`)
 func (s *scanner) fluentdTag(start int) (token, *syntaxError) {
 	match := fluentdTagName().FindStringSubmatchIndex(s.text[start:])
 	if match == nil {
-		return token{}, &syntaxError{start, "the tag has no name"}
+		return token{}, fault(start, "the tag has no name")
 	}
 	t := s.named(start+match[2], start+match[3])
 	t.start = start
@@ -55,9 +55,9 @@ func (s *scanner) fluentdTag(start int) (token, *syntaxError) {
 	isCloser := s.text[start+1] == '/'
 	switch {
 	case s.text[t.end-1] != '>' || isCloser && end > pos:
-		return token{}, &syntaxError{start, "the tag does not end with >"}
+		return token{}, fault(start, "the tag does not end with >")
 	case !endsLine(s.text, t.end):
-		return token{}, &syntaxError{t.end, "text follows the tag on its line"}
+		return token{}, fault(t.end, "text follows the tag on its line")
 	case isCloser:
 		return s.finish(t, closer), nil
 	}
@@ -131,21 +131,49 @@ func (s *scanner) fluentdJSONEnd(start int) (int, *syntaxError) {
 		skeleton = append(skeleton, c)
 		pos++
 		if depth == 0 && s.strict && !json.Valid(skeleton) {
-			return 0, &syntaxError{start, "the value is not valid JSON"}
+			return 0, fault(start, "the value is not valid JSON")
 		}
 		if depth == 0 {
 			return pos, nil
 		}
 	}
-	return 0, &syntaxError{start, "the JSON value is not closed"}
+	return 0, fault(start, "the JSON value is not closed")
 }
+
+// tagPatterns returns the patterns of a Fluentd filter or match. None at all take every tag.
+func tagPatterns(l line) []string {
+	if l.value == "" {
+		return []string{"**"}
+	}
+	return l.words()
+}
+
+// widerTagPatterns returns the usual patterns that take all the tags which one of a line's does.
+func widerTagPatterns(l line) []string {
+	const mostParts = 16
+	wider := []string{"**", "*.**", "**.*", "**.**"}
+	for _, pattern := range tagPatterns(l) {
+		wider = append(wider, pattern)
+		parts := strings.SplitN(pattern, ".", mostParts)
+		for i := range parts {
+			wider = append(wider, strings.Join(parts[:i+1], ".")+".**")
+		}
+		if last := strings.LastIndexByte(pattern, '.') + 1; !strings.Contains(pattern[last:], "**") {
+			wider = append(wider, pattern[:last]+"*")
+		}
+	}
+	return wider
+}
+
+// apacheWord matches an argument or a blank. A quote counts only where an argument starts.
+const apacheWord = ` |"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^ "'][^ ]*(?: |$)`
 
 // scanApache follows httpd, for which a backslash at the end of any line joins
 // the next, only a whole line is a comment, and a tag ends at its line's last >.
 func scanApache(s *scanner, pos int) (token, *syntaxError) {
 	end := joinedLineEnd(s.text, pos)
 	if end == len(s.text) {
-		return token{}, &syntaxError{pos, "the last line ends with a backslash"}
+		return token{}, fault(pos, "the last line ends with a backslash")
 	}
 	start, last, kind := pos, end, directive
 	switch {
@@ -161,7 +189,7 @@ func scanApache(s *scanner, pos int) (token, *syntaxError) {
 		last = pos + strings.LastIndexByte(s.text[pos:end], '>')
 	}
 	if last < pos {
-		return token{}, &syntaxError{pos, "the tag does not end with >"}
+		return token{}, fault(pos, "the tag does not end with >")
 	}
 	var t token
 	for at := start; at < last; at = skipJoins(s.text, t.end) {
@@ -179,7 +207,7 @@ func scanApache(s *scanner, pos int) (token, *syntaxError) {
 		}
 	}
 	if t.name == "" || kind == opener && strings.Contains(t.name, ">") {
-		return token{}, &syntaxError{pos, "the line does not start with a name"}
+		return token{}, fault(pos, "the line does not start with a name")
 	}
 	t.start = pos
 	t.end = splice.BackOverBlanks(s.text, end)

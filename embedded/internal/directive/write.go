@@ -1,101 +1,85 @@
 package directive
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// Normalize returns want as it reads back: every value is text, a name stands
-// once, several times or not at all, and empty arguments are none.
-func (*Document) Normalize(want *tree.Node) *tree.Node {
-	return withoutEmptyArguments(lines.CollapseAll(lines.AsText(want)))
-}
-
-func withoutEmptyArguments(n *tree.Node) *tree.Node {
-	var children []tree.Child
-	for _, child := range n.All() {
-		if child.Key != argumentsKey || child.Value.Text() != "" {
-			children = append(children, child.With(withoutEmptyArguments(child.Value)))
-		}
-	}
-	return n.WithChildren(children)
-}
-
 type writer struct {
 	*Document
+	rows.Editor
 	text string
-	// habits is shared with the writers of moved statements.
-	habits *habits
-	edits  []splice.Edit
+	// habits, sources and asWritten are shared with the writers of moved statements.
+	habits  *habits
+	sources *splice.Sources[*statement]
+	// asWritten has each wanted block with its arrays spelled, and its items in the order that they got.
+	asWritten map[*tree.Node]*tree.Node
 }
 
-// Edits returns what makes the document hold want.
-func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
-	want = lines.AsText(want)
+// write works out the edits for want, whose scalars are all text.
+func (d *Document) write(want *tree.Node) (*writer, error) {
 	if err := lines.Require("the file", want, tree.Mapping); err != nil {
 		return nil, err
 	}
 	if want.Get(argumentsKey) != nil {
 		return nil, problem.UnderKey(problem.New("only a block has arguments, and this is the top of the file"), argumentsKey)
 	}
-	w := writer{Document: d, text: d.normalized.Text, habits: d.habits()}
-	if err := w.body(d.root, want, ""); err != nil {
+	sources := &splice.Sources[*statement]{All: func(visit func(*tree.Node, *statement)) {
+		d.root.walk(func(s *statement) { visit(s.node, s) })
+	}}
+	w := &writer{
+		Document: d, Editor: rows.Editor{Text: d.layout}, text: d.layout.Text,
+		habits: d.habits(), sources: sources, asWritten: map[*tree.Node]*tree.Node{},
+	}
+	return w, w.body(d.root, want, "", "")
+}
+
+// Edits returns what makes the document hold want.
+func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
+	w, err := d.write(want.AsText())
+	if err != nil {
 		return nil, err
 	}
+	edits := w.Editor.Edits
 	// An empty line that a backslash joins to the one above must not be taken for the last line break.
 	keep := false
-	if d.dialect == Apache {
-		result, _ := splice.Apply(w.text, w.edits)
+	if d.dialect.joinsLines {
+		result, _ := splice.Apply(w.text, edits)
 		keep = joinedEmptyLine().MatchString(result)
 	}
-	return d.normalized.Restore(w.edits, keep), nil
+	return d.layout.Restore(edits, keep), nil
 }
 
 var joinedEmptyLine = lazy.Regexp(`\\\r?\n\r?\n$`)
 
-// item is one statement that is wanted.
-type item struct {
-	name  string
-	value *tree.Node
-	// origin is the node that first stood in its place.
-	origin *tree.Node
-	// index is its place in the name's list, or -1 if the name holds no list.
-	index int
+// Normalize returns want as it reads back: every value is text, a name stands
+// once, several times or not at all, and empty arguments are none. The writer
+// decides what becomes an array and where a new item goes, so it is asked again.
+func (d *Document) Normalize(want *tree.Node) *tree.Node {
+	want = want.AsText()
+	w, err := d.write(want)
+	if err != nil {
+		return want
+	}
+	return lines.CollapseAll(w.written(want))
 }
 
-// newItem returns item i of a name, for which child stands.
-func newItem(name tree.Child, i int, child tree.Child) item {
-	if name.Value.Kind() != tree.List {
-		i = -1
+func (w *writer) written(n *tree.Node) *tree.Node {
+	n = cmp.Or(w.asWritten[n], n)
+	var children []tree.Child
+	for _, child := range n.All() {
+		if child.Key != argumentsKey || child.Value.Text() != "" {
+			children = append(children, child.With(w.written(child.Value)))
+		}
 	}
-	return item{name: name.Key, value: child.Value, origin: child.Origin(), index: i}
-}
-
-// itemsOf returns the statements that a name of a mapping stands for.
-func itemsOf(name tree.Child) []item {
-	var items []item
-	for i, value := range lines.Items(name.Value) {
-		items = append(items, newItem(name, i, tree.Child{Value: value}))
-	}
-	return items
-}
-
-func (it item) isBlock() bool { return it.value.Kind() == tree.Mapping }
-
-// locate puts the item's name and index in front of the path of err, which may be nil.
-func (it item) locate(err error) error {
-	if err == nil {
-		return nil
-	}
-	if it.index >= 0 {
-		err = problem.UnderIndex(err, it.index)
-	}
-	return problem.UnderKey(err, it.name)
+	return n.WithChildren(children)
 }
 
 // change is what happens at one old statement.
@@ -103,92 +87,60 @@ type change struct {
 	// want has no value if the statement is removed.
 	want          item
 	before, after []item
-	// endsName means that the items after it are the last of their name.
-	endsName bool
+	// above has what goes on lines of its own, somewhere between the statement and the one before it.
+	above []insertion
 }
 
-// plan works out a change for each statement of a block, and the items of new names.
-func (w *writer) plan(block *statement, want *tree.Node) (changes []change, added []item, err error) {
-	changes = make([]change, len(block.body.statements))
-	for i, s := range block.body.statements {
-		if s.name == argumentsKey {
-			changes[i].want = item{name: s.name, value: s.node}
-		}
-	}
-	if err := checkKeys(want); err != nil {
-		return nil, nil, err
-	}
-	for _, pair := range splice.Align(block.node, want) {
-		name := pair.Child
+// changesOf returns a change for each old statement among the slots, and a last one for what is below them all.
+func changesOf(slots []*slot) []change {
+	changes := make([]change, 1)
+	for _, s := range slots {
+		next := &changes[len(changes)-1]
 		switch {
-		case name.Key == argumentsKey:
-		case pair.Old < 0:
-			added = append(added, itemsOf(name)...)
+		case s.old != nil:
+			next.want = s.item
+			changes = append(changes, change{})
+		case s.side == leads:
+			next.before = append(next.before, s.item)
+		case s.side == follows:
+			previous := &changes[len(changes)-2]
+			previous.after = append(previous.after, s.item)
+		case len(next.above) > 0 && next.above[len(next.above)-1].position == s.position:
+			last := &next.above[len(next.above)-1]
+			last.items = append(last.items, s.item)
 		default:
-			pairs, err := lines.AlignItems(block.node.Child(pair.Old).Value, name)
-			if err != nil {
-				return nil, nil, problem.UnderKey(err, name.Key)
-			}
-			planName(changes, block.body.members[name.Key], name, pairs)
+			next.above = append(next.above, insertion{s.position, []item{s.item}})
 		}
 	}
-	return changes, added, w.checkNewNames(block, want, added)
+	return changes
 }
 
-// planName places the items of one name. A new item takes the place of a
-// removed one, or else goes directly after the item before it.
-func planName(changes []change, members []int, name tree.Child, pairs []splice.Pair) {
-	var waiting []item
-	next := 0 // The first old item that is neither kept nor passed.
-	for i, pair := range pairs {
-		it := newItem(name, i, pair.Child)
-		if pair.Old < 0 {
-			waiting = append(waiting, it)
-			continue
-		}
-		switch {
-		case next < pair.Old:
-			changes[members[next]].after = waiting
-		case next > 0:
-			changes[members[next-1]].after = waiting
-		default:
-			changes[members[0]].before = waiting
-		}
-		changes[members[pair.Old]].want = it
-		waiting = nil
-		next = pair.Old + 1
+// body makes the statements of a block hold want. Name is what the block is to
+// be called, and outer is the indentation of the line on which it starts.
+func (w *writer) body(block *statement, want *tree.Node, name, outer string) error {
+	slots, err := w.plan(block, want)
+	if err == nil && block == w.root {
+		err = w.checkSections(slots)
 	}
-	last := &changes[members[len(members)-1]]
-	last.after = waiting
-	last.endsName = next == len(members)
-}
-
-// body makes the statements of a block hold want. Outer is the indentation of
-// the line on which the block starts.
-func (w *writer) body(block *statement, want *tree.Node, outer string) error {
-	changes, added, err := w.plan(block, want)
 	if err != nil {
 		return err
 	}
 	statements := block.body.statements
-	in := w.layoutOf(block, outer)
-	// What is added for good must not land in a conditional, and goes below it.
-	var below []insertion
-	for i, s := range statements {
-		if pos := w.belowConditional(s, block); changes[i].endsName && pos > 0 {
-			below = append(below, insertion{pos, s, changes[i].after})
-			changes[i].after = nil
+	changes := changesOf(slots)
+	in := place{like: w.styleOf(block, outer), parent: name}
+	if len(statements) == 0 {
+		return w.fill(changes[0].before, in)
+	}
+	for i := 0; ; {
+		for _, at := range changes[i].above {
+			if err := w.insertLines(at, in); err != nil {
+				return err
+			}
 		}
-	}
-	if pos := w.placeForNewNames(block); pos > 0 {
-		below = append(below, insertion{pos, statements[len(statements)-1], added})
-	} else if last := len(changes) - 1; last >= 0 {
-		changes[last].after = append(changes[last].after, added...)
-	} else {
-		return w.fill(added, in)
-	}
-	for i := 0; i < len(statements); {
-		count := w.removedInLine(statements[i:], changes[i:])
+		if i == len(statements) {
+			return nil
+		}
+		count := w.removedInLine(statements[i:], changes[i:len(statements)])
 		if count > 0 {
 			err = w.remove(statements[i:i+count], changes[i:i+count], in)
 		} else {
@@ -199,15 +151,9 @@ func (w *writer) body(block *statement, want *tree.Node, outer string) error {
 		}
 		i += max(count, 1)
 	}
-	for _, at := range below {
-		if err := w.insertBelow(at, in); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (w *writer) keep(s *statement, c change, in *layout) error {
+func (w *writer) keep(s *statement, c change, in place) error {
 	if err := w.insertBefore(s, c.before, in); err != nil {
 		return err
 	}
@@ -218,39 +164,42 @@ func (w *writer) keep(s *statement, c change, in *layout) error {
 }
 
 // update makes a statement hold what is wanted, in its old place.
-func (w *writer) update(s *statement, want item, in *layout) error {
+func (w *writer) update(s *statement, want item, in place) error {
 	if want.value == s.node {
 		return nil
 	}
 	if want.isBlock() != (s.body != nil) {
 		return w.convert(s, want, in)
 	}
-	if err := w.updateHeader(s, want, in, in.isRoot); err != nil || s.body == nil {
+	if err := w.updateHeader(s, want, in); err != nil || s.body == nil {
 		return err
 	}
-	return w.body(s, want.value, in.indentOf(s))
+	return w.body(s, want.value, want.name, in.like.indentOf(s))
 }
 
 // updateHeader changes the name and the value or arguments of a statement,
-// which is to stand at the root or not.
-func (w *writer) updateHeader(s *statement, want item, in *layout, atRoot bool) error {
+// which is to stand in the block of the place.
+func (w *writer) updateHeader(s *statement, want item, in place) error {
+	if w.dialect.key(want.name) == w.dialect.key(s.name) {
+		want.name = s.name
+	}
 	value, err := valueOf(want)
-	if err != nil || want.name == s.name && value == s.value && atRoot == in.isRoot {
+	if err != nil || want.name == s.name && value == s.value && in.atRoot() == (s.parent == w.root) {
 		return err
 	}
 	separator, raw := w.text[s.nameEnd:s.valueStart], w.text[s.valueStart:s.valueEnd]
 	if value != s.value {
 		wasEmpty := raw == ""
-		if raw, err = w.spell(want, value, s, strings.HasPrefix(raw, "'")); err != nil {
+		if raw, err = w.spell(want, value, s, w.isQuoted(s)); err != nil {
 			return underArguments(err, want)
 		}
 		raw = strings.ReplaceAll(raw, "\n", w.habits.newline)
 		switch {
 		case wasEmpty:
-			separator = in.separatorFor(want)
+			separator = in.like.separatorFor(want)
 		case raw == "" && !strings.Contains(separator, "#"):
 			separator = ""
-		case separator == "" && w.dialect != PostgreSQL:
+		case separator == "" && w.dialect.quoting == nil:
 			separator = " "
 		}
 	}
@@ -258,64 +207,62 @@ func (w *writer) updateHeader(s *statement, want item, in *layout, atRoot bool) 
 	if want.name != s.name {
 		name = want.name
 	}
-	changed := name + separator + raw
-	// Fluentd takes a # for a comment directly after a quote, and not after a word.
-	if w.dialect == Fluentd && value != s.value && w.text[s.valueEnd] == '#' {
-		changed += " "
-	}
 	// What follows the value stays, and is checked with it: a comment may come to read as a value.
 	end := s.end
 	if endsLine(w.text, end) {
 		end = splice.LineEnd(w.text, end)
 	}
-	spelled := w.text[s.start:s.nameStart] + changed + w.text[s.valueEnd:end]
-	if !w.readsAs(spelled, want, value, atRoot, value != s.value) {
-		return w.refusal(want, value, atRoot)
+	head, tail := w.text[s.start:s.nameStart], w.text[s.valueEnd:end]
+	changed := name + separator + raw
+	l := line{parent: in.parent, name: want.name, value: value, isBlock: want.isBlock()}
+	isNew := value != s.value
+	// A # may start a comment directly after a quote, and not after a word.
+	if strings.HasPrefix(tail, "#") && !w.readsAs(head+changed+tail, l, isNew) {
+		changed += " "
 	}
-	w.edits = append(w.edits, splice.Edit{Start: s.nameStart, End: s.valueEnd, Text: changed})
+	if err := w.checkHeader(head+changed+tail, l, s); err != nil {
+		return err
+	}
+	w.Editor.Edits = append(w.Editor.Edits, splice.Edit{Start: s.nameStart, End: s.valueEnd, Text: changed})
 	if s.body != nil && w.dialect.blocks == tags && want.name != s.name {
-		w.edits = append(w.edits, splice.Edit{Start: s.body.closer.nameStart, End: s.body.closer.nameEnd, Text: want.name})
+		w.replace(s.body.closer.nameStart, s.body.closer.nameEnd, want.name)
 	}
 	return nil
 }
 
 // convert turns a directive into a block, or a block into a directive. The
 // comments around it stay.
-func (w *writer) convert(s *statement, want item, in *layout) error {
-	if s.entangled {
-		return entangled()
+func (w *writer) convert(s *statement, want item, in place) error {
+	if s.isPinned {
+		return cannotRemove()
 	}
-	at := in.placeAt(s)
-	at.inline = !s.ownsLines() && w.dialect.terminator != ""
+	at := in.beside(s)
+	at.inline = !s.row.OwnLines() && w.dialect.terminator != ""
 	var out strings.Builder
 	if err := w.renderAfresh(&out, want, at); err != nil {
 		return err
 	}
-	if want.isBlock() && want.origin == s.node && w.dialect != Corefile && s.value != "" && want.value.Get(argumentsKey) == nil {
+	if want.isBlock() && want.origin == s.node && !w.dialect.optionalBlocks && s.value != "" && want.value.Get(argumentsKey) == nil {
 		return problem.New("this is a directive, and a block in its place would lose its value %s", problem.Quoted(s.value)).
 			Hint(`give the block's arguments under "@", or "@": "" for none`)
 	}
 	text := strings.TrimPrefix(out.String(), at.indent)
 	first, rest, _ := strings.Cut(text, "\n")
 	switch {
-	case s.ownsLines() && want.isBlock() && !strings.Contains(want.name+want.value.Get(argumentsKey).Text(), "\n"):
-		w.replace(s.start, s.stop, first)
-		w.replace(s.bottom, s.bottom, rest)
-	case s.endsLine && w.dialect.blocks != braces:
-		w.replace(s.start, splice.NextLine(w.text, s.stop), text)
+	case s.row.OwnLines() && want.isBlock() && !strings.Contains(want.name+want.value.Get(argumentsKey).Text(), "\n"):
+		w.replace(s.start, s.row.End, first)
+		w.replace(s.row.Bottom, s.row.Bottom, rest)
+	case s.row.Ends && w.dialect.blocks != braces:
+		w.replace(s.start, splice.NextLine(w.text, s.row.End), text)
 	default:
-		w.replace(s.start, s.stop, strings.TrimSpace(text))
+		w.replace(s.start, s.row.End, strings.TrimSpace(text))
 	}
 	return nil
 }
 
 // replace puts text, whose lines end with \n, between two offsets.
 func (w *writer) replace(start, end int, text string) {
-	newline := splice.BreakBefore(w.text, splice.BackOverBlanks(w.text, start))
-	if newline == "" {
-		newline = w.habits.newline
-	}
-	w.edits = append(w.edits, splice.Edit{Start: start, End: end, Text: strings.ReplaceAll(text, "\n", newline)})
+	w.Replace(rows.Span{Start: start, End: end}, text)
 }
 
 // removedInLine counts the first statements that are removed and follow one another on a line.
@@ -332,28 +279,28 @@ func (w *writer) removedInLine(statements []*statement, changes []change) int {
 
 // remove takes out statements that follow one another on a line, and puts the
 // items that were to go after them in their place.
-func (w *writer) remove(statements []*statement, changes []change, in *layout) error {
+func (w *writer) remove(statements []*statement, changes []change, in place) error {
 	first, last := statements[0], statements[len(statements)-1]
-	if first.entangled {
-		return problem.UnderKey(entangled(), first.name)
+	if first.isPinned {
+		return problem.UnderKey(cannotRemove(), first.name)
 	}
 	var items []item
 	for _, c := range changes {
 		items = append(items, c.after...)
 	}
 	switch {
-	case first.startsLine && last.endsLine:
-		text, err := w.renderAll(items, in.placeAt(first))
-		w.replace(first.top, last.bottom, text)
+	case first.row.Starts && last.row.Ends:
+		text, err := w.renderAll(items, in.beside(first))
+		w.replace(first.row.Top, last.row.Bottom, text)
 		return err
 	case len(items) > 0:
 		text, err := w.renderInLine(items, first, in)
-		w.replace(first.start, last.stop, text)
+		w.replace(first.start, last.row.End, text)
 		return err
-	case first.startsLine:
-		w.replace(first.start, splice.SkipBlanks(w.text, last.stop), "")
+	case first.row.Starts:
+		w.replace(first.start, splice.SkipBlanks(w.text, last.row.End), "")
 	default:
-		w.replace(splice.BackOverBlanks(w.text, first.start), last.stop, "")
+		w.replace(splice.BackOverBlanks(w.text, first.start), last.row.End, "")
 	}
 	return nil
 }

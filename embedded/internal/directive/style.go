@@ -6,7 +6,6 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
-	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 // habits is how a whole document is written, for where the neighbours do not show it.
@@ -18,64 +17,56 @@ type habits struct {
 	spaced map[int]int
 	// braceBelow means that most opening braces have a line of their own.
 	braceBelow bool
-	// quotesAll means that PostgreSQL values have quotes also where they need none.
+	// quotesAll means that values have quotes also where they need none.
 	quotesAll bool
 	templates bool
-	// sources finds the statement that a node was read from, and parents the block around that.
-	sources map[*tree.Node]*statement
-	parents map[*statement]*statement
-	layouts map[*statement]*layout
+	// waived has the indexes of the dialect's limits that the file is known to break already.
+	waived map[int]bool
+	styles map[*statement]*style
 }
 
 func (d *Document) habits() *habits {
-	text := d.normalized.Text
+	text := d.layout.Text
 	h := &habits{
 		newline: splice.Newline(text, 0), step: d.dialect.indentation,
 		templates: strings.Contains(text, "{{"), spaced: map[int]int{},
-		sources: map[*tree.Node]*statement{}, parents: map[*statement]*statement{}, layouts: map[*statement]*layout{},
+		waived: map[int]bool{}, styles: map[*statement]*style{},
 	}
 	// Each block votes 1 for a habit, or -1 against it.
 	braceBelow := 0
 	vote := map[bool]int{true: 1, false: -1}
 	knowsStep := false
-	var visit func(block *statement)
-	visit = func(block *statement) {
-		for i, s := range block.body.statements {
-			h.sources[s.node] = s
-			h.parents[s] = block
-			if s.body == nil {
-				continue
-			}
-			if step, ok := stepOf(s); ok && !knowsStep {
-				h.step = step
-				knowsStep = true
-			}
-			if i > 0 && s.startsLine {
-				h.spaced[block.depth] += vote[s.spaced]
-			}
-			braceBelow += vote[splice.StartsLine(text, s.end-1)]
-			visit(s)
+	d.root.walk(func(s *statement) {
+		if s.body == nil {
+			return
 		}
-	}
-	visit(d.root)
+		if step, ok := stepOf(s); ok && !knowsStep {
+			h.step = step
+			knowsStep = true
+		}
+		if s != s.parent.body.statements[0] && s.row.Starts {
+			h.spaced[s.parent.depth] += vote[s.row.Spaced]
+		}
+		braceBelow += vote[splice.StartsLine(text, s.end-1)]
+	})
 	h.braceBelow = d.dialect.blocks == braces && braceBelow > 0
-	if statements := d.root.body.statements; d.dialect == PostgreSQL {
-		h.quotesAll = !slices.ContainsFunc(statements, func(s *statement) bool { return text[s.valueStart] != '\'' }) &&
-			slices.ContainsFunc(statements, func(s *statement) bool { return pgPlain().MatchString(s.value) })
+	if statements, quoting := d.root.body.statements, d.dialect.quoting; quoting != nil {
+		h.quotesAll = !slices.ContainsFunc(statements, func(s *statement) bool { return !d.isQuoted(s) }) &&
+			slices.ContainsFunc(statements, func(s *statement) bool { return quoting.isPlain(s.value) })
 	}
 	return h
 }
 
 // stepOf returns the indentation that a block's body adds, if it shows any.
 func stepOf(block *statement) (string, bool) {
-	if !block.startsLine || len(block.body.statements) == 0 || !block.body.statements[0].startsLine {
+	if !block.row.Starts || len(block.body.statements) == 0 || !block.body.statements[0].row.Starts {
 		return "", false
 	}
-	return strings.CutPrefix(block.body.statements[0].indent, block.indent)
+	return strings.CutPrefix(block.body.statements[0].row.Indent, block.row.Indent)
 }
 
-// layout is how the statements of one block are written.
-type layout struct {
+// style is how the statements of one block are written.
+type style struct {
 	w      *writer
 	block  *statement
 	isRoot bool
@@ -87,24 +78,24 @@ type layout struct {
 	lastBlock *statement
 }
 
-func (w *writer) layoutOf(block *statement, outer string) *layout {
-	if known := w.habits.layouts[block]; known != nil {
+func (w *writer) styleOf(block *statement, outer string) *style {
+	if known := w.habits.styles[block]; known != nil {
 		return known
 	}
-	l := &layout{w: w, block: block, isRoot: block == w.root, outer: outer}
+	l := &style{w: w, block: block, isRoot: block == w.root, outer: outer}
 	if !l.isRoot {
 		l.indent = outer + w.habits.step
 	}
 	for _, s := range block.body.statements {
-		if s.startsLine {
-			l.indent = s.indent
+		if s.row.Starts {
+			l.indent = s.row.Indent
 		}
 		lead := lines.Lead{Key: s.name, Separator: w.separatorOf(s)}
 		switch {
 		case s.body != nil:
 			l.lastBlock = s
-		// A PostgreSQL include has no =, and is no model for a parameter.
-		case lead.Separator == "" || w.dialect == PostgreSQL && strings.HasPrefix(s.name, "include"):
+		// An include may lack the = of a parameter, and is no model for one.
+		case lead.Separator == "" || w.dialect.isInclude(s.name):
 		case len(lead.Key) == len(l.last.Key):
 			l.last = lead
 		default:
@@ -112,7 +103,7 @@ func (w *writer) layoutOf(block *statement, outer string) *layout {
 			l.last = lead
 		}
 	}
-	w.habits.layouts[block] = l
+	w.habits.styles[block] = l
 	return l
 }
 
@@ -125,8 +116,8 @@ func (w *writer) separatorOf(s *statement) string {
 }
 
 // namesake returns the last statement with an item's name, or nil.
-func (l *layout) namesake(it item) *statement {
-	members := l.block.body.members[it.name]
+func (l *style) namesake(it item) *statement {
+	members := l.block.body.members[l.w.dialect.key(it.name)]
 	if len(members) == 0 {
 		return nil
 	}
@@ -134,7 +125,7 @@ func (l *layout) namesake(it item) *statement {
 }
 
 // separatorFor returns what goes between the name and the value of a new item.
-func (l *layout) separatorFor(it item) string {
+func (l *style) separatorFor(it item) string {
 	if it.isBlock() {
 		return " "
 	}
@@ -150,7 +141,7 @@ func (l *layout) separatorFor(it item) string {
 }
 
 // modelFor returns the block that a new one is to look like, or nil.
-func (l *layout) modelFor(it item) *statement {
+func (l *style) modelFor(it item) *statement {
 	if s := l.namesake(it); s != nil && s.body != nil {
 		return s
 	}
@@ -158,10 +149,10 @@ func (l *layout) modelFor(it item) *statement {
 }
 
 // isSpaced reports whether a new block gets a blank line above it.
-func (l *layout) isSpaced(it item) bool {
+func (l *style) isSpaced(it item) bool {
 	for _, s := range []*statement{l.modelFor(it), l.lastBlock} {
-		if s != nil && s.startsLine && s != l.block.body.statements[0] {
-			return s.spaced
+		if s != nil && s.row.Starts && s != l.block.body.statements[0] {
+			return s.row.Spaced
 		}
 	}
 	votes := l.w.habits.spaced[l.block.depth]
@@ -169,9 +160,9 @@ func (l *layout) isSpaced(it item) bool {
 }
 
 // indentOf returns the indentation for a statement next to s, which may be nil.
-func (l *layout) indentOf(s *statement) string {
-	if s != nil && s.startsLine {
-		return s.indent
+func (l *style) indentOf(s *statement) string {
+	if s != nil && s.row.Starts {
+		return s.row.Indent
 	}
 	return l.indent
 }
@@ -179,24 +170,29 @@ func (l *layout) indentOf(s *statement) string {
 // place is where new statements go.
 type place struct {
 	// like is the body whose looks they take.
-	like   *layout
+	like   *style
 	indent string
-	atRoot bool
+	// parent is the name of the block around them, and "" at the top of the file.
+	parent string
 	// inline puts them all on one line.
 	inline bool
 }
 
-// placeAt returns the place next to s, which may be nil.
-func (l *layout) placeAt(s *statement) place {
-	return place{like: l, indent: l.indentOf(s), atRoot: l.isRoot}
+func (p place) atRoot() bool { return p.parent == "" }
+
+// beside returns the place next to a statement of the same block, which may be nil.
+func (p place) beside(s *statement) place {
+	p.indent = p.like.indentOf(s)
+	return p
 }
 
 // inside returns the place in the body of a new block.
 func (p place) inside(block item) place {
 	w := p.like.w
-	inner := place{like: &layout{w: w, block: &statement{body: &body{}, depth: p.like.block.depth + 1}}, indent: p.indent + w.habits.step, inline: p.inline}
+	empty := &style{w: w, block: &statement{body: &body{}, depth: p.like.block.depth + 1}}
+	inner := place{like: empty, indent: p.indent + w.habits.step, parent: block.name, inline: p.inline}
 	if model := p.like.modelFor(block); model != nil {
-		inner.like = w.layoutOf(model, p.like.indentOf(model))
+		inner.like = w.styleOf(model, p.like.indentOf(model))
 		if step, ok := stepOf(model); ok {
 			inner.indent = p.indent + step
 		}
