@@ -106,8 +106,8 @@ var fluentBitCases = []editCase{
 	{"a command within a section", "[A]\n  k 1\n@SET x=1\n  j 1\n", "A|j = 2 ;; A|l = 3", "[A]\n  k 1\n@SET x=1\n  j 2\n  l 3\n"},
 
 	{"a command that would be lost", "[A]\n  k 1\n@SET x=1\n  j 1\n", "A -", "A" + cannotGo},
-	{"no value", "[A]\n  k 1\n", "A|k = ''", "A.k\n  the value \"\" would not stay in its place\n  Fluent Bit refuses a key without a value"},
-	{"another case", "[A]\n  Flush 1\n", "A|flush = s3", "A.flush\n  the section has this key as Flush, and Fluent Bit takes both for the same"},
+	{"no value", "[A]\n  k 1\n", "A|k = ''", "A.k\n  Fluent Bit refuses a key without a value\n  remove the key instead"},
+	{"another case", "[A]\n  Flush 1\n", "a|flush = 2", "[A]\n  Flush 2\n"},
 	{"a key at the top", "[A]\n", "Flush = s3", "Flush" + outside},
 	{"arguments", "[A]\n", "A|@ = s3", "A.@\n  a Fluent Bit section has no arguments"},
 	{"a key that is not indented", "[A]\nk s3\n", "?", "not valid Fluent Bit at line 2: a key must be indented below a [SECTION]\n  the line reads: k s3"},
@@ -119,7 +119,7 @@ const fluentdAdvice = " would not stay in its place\n  put quotes around the who
 var fluentdCases = []editCase{
 	{"the shape", "@include a.conf\n<match a.** b> # c\n  @type x # c\n  channel #ops\n  k a#b it's\n  copy\n  <buffer []>\n  </buffer>\n</match>\n", "?", `{"@include":"a.conf","match":{"@":"a.** b","@type":"x","channel":"#ops","k":"a#b it's","copy":"","buffer":{"@":"[]"}}}`},
 	{"Ruby in quotes", "h \"#{ENV[\"A\"] || '}'} #\" # c\n\"a b\" 'c\n#d'\n", "?", `{"h":"\"#{ENV[\"A\"] || '}'} #\"","\"a b\"":"'c\n#d'"}`},
-	{"JSON over lines", "<s>\n  j [\n    \"]#\", # c\n    {\"a\": 1}\n  ]\n</s>\n", `s|k = '{"a": "\d"}'`, "<s>\n  j [\n    \"]#\", # c\n    {\"a\": 1}\n  ]\n  k {\"a\": \"\\d\"}\n</s>\n"},
+	{"JSON over lines", "<s>\n  j [\n    \"]#\", # c\n    {\"a\": 1}\n  ]\n</s>\n", `s|k = '{"a": "\\d"}'`, "<s>\n  j [\n    \"]#\", # c\n    {\"a\": 1}\n  ]\n  k {\"a\": \"\\\\d\"}\n</s>\n"},
 	{"a block", "<a>\n    k 1\n</a>\n", `a|b = {"@": "x,y", j: 2}`, "<a>\n    k 1\n    <b x,y>\n        j 2\n    </b>\n</a>\n"},
 	{"a block is renamed", "<match x> # c\n  k 1\n</match>\n", "match > filter", "<filter x> # c\n  k 1\n</filter>\n"},
 

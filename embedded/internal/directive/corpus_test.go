@@ -33,9 +33,9 @@ func TestSamples(t *testing.T) {
 				if like := looks.Like("", text); len(like) == 0 || like[0] != format {
 					t.Errorf("it looks like %q", like)
 				}
-				l := laws{t, text, doc}
+				l := laws{t, text, doc, &tally{}}
 				// A long file gets fewer edits, since each is read again.
-				all := leaves(doc.root, nil)
+				all := leaves(dialect, doc.root, nil)
 				for i := 0; i < len(all); i += 1 + len(text)/2000 {
 					at := all[i]
 					l.replace(at)

@@ -20,8 +20,8 @@ import (
 
 // Dialect is the syntax of one format, and what its program makes of it.
 type Dialect struct {
-	// name is the format's name in messages.
-	name string
+	// name is the format's name in messages, and program that of its reader if it has another.
+	name, program string
 	// scan reads the token at pos, where no blank and no comment starts.
 	scan   func(s *scanner, pos int) (token, *syntaxError)
 	blocks blockSyntax

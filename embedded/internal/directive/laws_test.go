@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/inlay-krm/inlay/embedded/internal/lines"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -22,23 +23,25 @@ const freshName = "inlaid_here"
 // leaf is a directive, and the path to it.
 type leaf struct {
 	*statement
-	path []string
+	// block leads to the block around it.
+	block, path []string
 }
 
 // leaves lists the directives that a path of [put] can reach.
-func leaves(block *statement, path []string) []leaf {
+func leaves(dialect *Dialect, block *statement, path []string) []leaf {
 	var all []leaf
-	seen := map[string]int{}
-	for _, s := range block.body.statements {
-		below := append(slices.Clone(path), s.name, strconv.Itoa(seen[s.name]))
-		seen[s.name]++
+	for i, s := range block.body.statements {
+		below := append(slices.Clone(path), s.name)
+		if members := block.body.members[dialect.key(s.name)]; len(members) > 1 || s.node.Repeatable() {
+			below = append(below, strconv.Itoa(slices.Index(members, i)))
+		}
 		if _, err := strconv.Atoi(s.name); err == nil || s.name == argumentsKey {
 			continue
 		}
 		if s.body == nil {
-			all = append(all, leaf{s, below})
+			all = append(all, leaf{s, path, below})
 		} else {
-			all = append(all, leaves(s, below)...)
+			all = append(all, leaves(dialect, s, below)...)
 		}
 	}
 	return all
@@ -49,6 +52,44 @@ type laws struct {
 	*testing.T
 	text string
 	doc  *Document
+	// random counts the random edits that were written and refused.
+	random *tally
+}
+
+type tally struct{ written, refused int }
+
+// refusals are phrases from all the causes for which the writer may refuse an edit, besides a dialect's limits.
+var refusals = []string{
+	"would not stay in its place", "cannot hold", "cannot be a", "cannot be null", "cannot have the tag", "cannot start or end with white space",
+	"one value would replace them all", "only a block has arguments", "would lose its value", "cannot be removed without",
+	"outside a section", "starts a section", "has no such section", "section has no arguments", "with the Lua code", "take the comment on this line",
+	"only the last line", "is not plain JSON", "are the same name", "is there more than once", "which it needs", "RewriteRule",
+}
+
+func isDeclared(err error) bool {
+	cause := problem.From(err).Cause.Words(tree.Public)
+	for dialect := range editCases {
+		if slices.ContainsFunc(dialect.limits, func(l limit) bool { return strings.HasSuffix(cause, l.cause) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(refusals, func(phrase string) bool { return strings.Contains(cause, phrase) })
+}
+
+// wantedLines spells each statement of a tree, in no order. It knows nothing of the writer's plan.
+func wantedLines(d *Dialect, block *tree.Node, above string) []string {
+	var all []string
+	for _, name := range block.All() {
+		for _, value := range lines.Items(name.Value) {
+			l := lineOf("", d.key(name.Key), value)
+			if name.Key != argumentsKey {
+				all = append(all, above+l.text())
+				all = append(all, wantedLines(d, value, above+l.text())...)
+			}
+		}
+	}
+	slices.Sort(all)
+	return all
 }
 
 // mustWrite returns the result of an edit that cannot be refused.
@@ -59,21 +100,28 @@ func (l laws) mustWrite(what string, want *tree.Node) laws {
 		l.Fatalf("%s in %q: %s", what, l.text, treetest.Unmasked(err))
 	}
 	doc, _ := Read(text, l.doc.dialect)
-	return laws{l.T, text, doc}
+	if d := doc.dialect; !d.arrays && !slices.Equal(wantedLines(d, doc.Root(), ""), wantedLines(d, want.AsText(), "")) {
+		l.Fatalf("%s in %q gives other statements: %q", what, l.text, text)
+	}
+	return laws{l.T, text, doc, l.random}
 }
 
 // mayWrite returns the result of an edit, or false for a declared refusal.
 func (l laws) mayWrite(want *tree.Node) (string, bool) {
 	l.Helper()
-	if _, err := l.doc.Edits(want); err != nil && !strings.Contains(err.Error(), "bug") {
+	if _, err := l.doc.Edits(want); err != nil && isDeclared(err) {
+		l.random.refused++
 		return "", false
 	}
+	l.random.written++
 	return l.mustWrite("writing "+treetest.JSON(want), want).text, true
 }
 
 // replace: a word takes the place of a value and of nothing else, and undoing that gives the same bytes.
 func (l laws) replace(at leaf) {
-	if l.doc.dialect.holdsCode(at.name) {
+	members := at.parent.body.members[l.doc.dialect.key(at.name)]
+	isOverridden := l.doc.dialect.countsOnce(at.name) && at.parent.body.statements[members[len(members)-1]] != at.statement
+	if l.doc.dialect.holdsCode(at.name) || isOverridden {
 		return
 	}
 	changed := l.mustWrite("replacing "+at.name, put(l.doc.Root(), at.path, tree.NewString("swept"), false))
@@ -93,8 +141,8 @@ func (l laws) replace(at leaf) {
 
 // add: a sibling only adds bytes, and removing it only takes some away.
 func (l laws) add(at leaf) {
-	parent := at.path[:len(at.path)-2]
-	if len(parent) == 0 && l.doc.dialect.hasSections() {
+	parent := at.block
+	if len(parent) == 0 && l.doc.dialect.needsSection != nil {
 		return
 	}
 	path := append(slices.Clone(parent), freshName)
@@ -117,7 +165,7 @@ func (l laws) add(at leaf) {
 
 // remove: only bytes go.
 func (l laws) remove(at leaf) {
-	if at.isPinned {
+	if guards := l.doc.dialect.guards; at.isPinned || guards != nil && strings.EqualFold(at.name, guards.guarded) {
 		return
 	}
 	removed := l.mustWrite("removing "+at.name, put(l.doc.Root(), at.path, nil, false))
@@ -131,6 +179,9 @@ var hostile = []string{
 	";", "{", "}", " {", " }", "#", " # ", `"`, "'", `\`, "\n", "\r", " ", "\t", "<", ">", "</", "[", "]", "@", ",", "$", "${", "{{", "}}",
 	"#{", "=", ".", "\u00A0", "\uFEFF", "global", "backend", ".if", "@SET", "a_by_lua_block", "{ a }", `"a b"`, "[1]", "al", "bo",
 }
+
+// orderedNames have a place of their own in some dialect.
+var orderedNames = []string{"backend", "defaults", "acl", "allow", "deny", "log_format", "load_module", "filter", "match", "RewriteCond", "RewriteRule"}
 
 func hostileText(g treetest.Generator) string {
 	if !g.OneIn(3) {
@@ -162,7 +213,7 @@ func shaped(g treetest.Generator, depth int) *tree.Node {
 func disturb(g treetest.Generator, block, other *tree.Node) *tree.Node {
 	value := treetest.Pick(g, shaped(g, 2), shaped(g, 0), other)
 	if block.Len() == 0 || g.OneIn(5) {
-		return block.Set(treetest.Pick(g, hostileText(g), hostileText(g), "backend", argumentsKey), value)
+		return block.Set(treetest.Pick(g, hostileText(g), hostileText(g), treetest.Pick(g, orderedNames...), argumentsKey), value)
 	}
 	at := g.IntN(block.Len())
 	list := block.Child(at).Value.AsList()
@@ -187,7 +238,7 @@ func disturb(g treetest.Generator, block, other *tree.Node) *tree.Node {
 }
 
 // checkLaws edits a text in random ways. It reports whether the text could be read.
-func checkLaws(t *testing.T, dialect *Dialect, text string, seed uint64) bool {
+func checkLaws(t *testing.T, dialect *Dialect, text string, seed uint64, random *tally) bool {
 	t.Helper()
 	doc, err := Read(text, dialect)
 	if err != nil {
@@ -197,13 +248,13 @@ func checkLaws(t *testing.T, dialect *Dialect, text string, seed uint64) bool {
 		return false
 	}
 	g := treetest.New(seed)
-	l := laws{t, text, doc}
+	l := laws{t, text, doc, random}
 	// Rewrite would not ask the writer about equal data.
 	edits, err := doc.Edits(treetest.Clone(doc.Root()))
 	if restated, _ := splice.Apply(text, edits); err != nil || restated != text {
 		t.Fatalf("restating %q gives %q, %v", text, restated, err)
 	}
-	if all := leaves(doc.root, nil); len(all) > 0 && !strings.Contains(text, freshName) {
+	if all := leaves(dialect, doc.root, nil); len(all) > 0 && !strings.Contains(text, freshName) {
 		l.replace(treetest.Pick(g, all...))
 		l.add(treetest.Pick(g, all...))
 		l.remove(treetest.Pick(g, all...))
@@ -228,12 +279,13 @@ func TestLaws(t *testing.T) {
 	for dialect, cases := range editCases {
 		t.Run(dialect.name, func(t *testing.T) {
 			var texts []string
-			for _, c := range cases {
+			for _, c := range slices.Concat(cases, factCases[dialect]) {
 				if _, err := Read(c.text, dialect); err == nil && c.text != "" {
 					texts = append(texts, c.text)
 				}
 			}
 			read := 0
+			var random tally
 			for seed := range uint64(*rounds) {
 				g := treetest.New(seed)
 				all := slices.Collect(strings.Lines(treetest.Pick(g, texts...) + treetest.Pick(g, texts...)))
@@ -250,13 +302,18 @@ func TestLaws(t *testing.T) {
 				}
 				text := string(runes)
 				text = treetest.Pick(g, text, text, strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSuffix(text, "\n"))
-				if checkLaws(t, dialect, text, seed) {
+				if checkLaws(t, dialect, text, seed, &random) {
 					read++
 				}
 			}
 			if read < *rounds/3 {
 				t.Errorf("only %d of %d texts could be read", read, *rounds)
 			}
+			// The edits are hostile, and a dialect without blocks refuses every mapping.
+			if random.written*3 < random.refused {
+				t.Errorf("only %d random edits were written, and %d refused", random.written, random.refused)
+			}
+			t.Logf("%+v", random)
 		})
 	}
 }
@@ -269,7 +326,7 @@ func fuzz(f *testing.F, dialect *Dialect) {
 	f.Fuzz(func(t *testing.T, text string, seed uint64) {
 		// Open refuses other text before a dialect sees it.
 		if utf8.ValidString(text) {
-			checkLaws(t, dialect, text, seed)
+			checkLaws(t, dialect, text, seed, &tally{})
 		}
 	})
 }

@@ -209,6 +209,7 @@ func (w *writer) attachGuards(slots []*slot) error {
 	}
 	// Walking up, these are the next guarded statement as it was and as it will be.
 	var was, will *statement
+	hasNext := false
 	for _, s := range slices.Backward(slots) {
 		if s.old != nil && isNamed(s.old.name, g.guarded) {
 			was = s.old
@@ -217,9 +218,10 @@ func (w *writer) attachGuards(slots []*slot) error {
 		case s.isRemoved():
 		case isNamed(s.name, g.guarded):
 			will = s.old
-		case s.old != nil && isNamed(s.name, g.name) && was != nil && was != will:
-			return problem.New("the %s of line %d would no longer apply to the %s of line %d",
-				problem.Fixed(g.name), s.old.line, problem.Fixed(g.guarded), was.line).Hint("remove it too, or use type: diff")
+			hasNext = true
+		case s.old != nil && isNamed(s.name, g.name) && was != nil && was != will && hasNext:
+			return problem.New("the %s of line %d is for the %s of line %d, and would come to apply to another",
+				problem.Fixed(g.name), s.old.line, problem.Fixed(g.guarded), was.line).Hint("remove it with its %s, or use type: diff", problem.Fixed(g.guarded))
 		}
 	}
 	return nil

@@ -45,7 +45,7 @@ func (w *writer) asParameter(block *statement, members []int, name tree.Child) (
 	switch {
 	case isArray && len(members) == 1:
 		return spellArray(last, list)
-	case wanted == 0, isAboutLines && wanted <= max(had, 1):
+	case wanted == 0, tree.Equal(list, block.node.Get(name.Key)), isAboutLines && wanted <= max(had, 1):
 		return list, nil
 	case had == 0 && w.dialect.arrays && !isAboutLines:
 		return spellArray(nil, list)

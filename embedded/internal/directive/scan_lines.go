@@ -164,7 +164,7 @@ var (
 )
 
 // redisText matches the start of a line that does not end within quotes.
-const redisText = `(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^']|\\')*')*`
+const redisText = `(?:[^"']|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\+[^\\])*')*`
 
 // redisQuoteEnd is quoteEnd, where in single quotes a backslash hides only a quote.
 func redisQuoteEnd(line string, pos int) int {

@@ -28,7 +28,7 @@ var Nginx = &Dialect{
 
 // Corefile follows the Caddyfile parser that CoreDNS uses, and the manuals of the acl, forward and import plugins.
 var Corefile = &Dialect{
-	name: "Corefile", scan: scanCorefile, blocks: braces, optionalBlocks: true, separator: " ", indentation: "    ",
+	name: "Corefile", program: "CoreDNS", scan: scanCorefile, blocks: braces, optionalBlocks: true, separator: " ", indentation: "    ",
 	advice: "put double quotes around an argument that holds #, close every quote, and write a block as a mapping",
 	order: []precedence{
 		{upper: captured(`^\((\S+)\) \{$`), lower: captured(`^import (\S+)$`), deep: true, reason: declares},
@@ -131,7 +131,7 @@ var Apache = &Dialect{
 
 // Conf follows Redis's loadServerConfigFromString in config.c, and sdssplitargs in sds.c.
 var Conf = &Dialect{
-	name: "conf", scan: scanConf, separator: " ",
+	name: "conf", program: "Redis", scan: scanConf, separator: " ",
 	advice:      "close every quote, and put a blank after it",
 	ignoresCase: true,
 	limits: []limit{

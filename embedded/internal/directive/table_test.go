@@ -95,8 +95,11 @@ func put(n *tree.Node, path []string, value *tree.Node, insert bool) *tree.Node 
 	return list.Replace(i, put(list.Child(i).Value, path[1:], value, insert))
 }
 
-func TestEdits(t *testing.T) {
-	for dialect, cases := range editCases {
+func TestEdits(t *testing.T) { checkCases(t, editCases) }
+
+func checkCases(t *testing.T, all map[*Dialect][]editCase) {
+	t.Helper()
+	for dialect, cases := range all {
 		for _, c := range cases {
 			t.Run(dialect.name+"/"+c.name, func(t *testing.T) {
 				check := func(text, want string) {

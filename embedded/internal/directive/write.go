@@ -165,7 +165,7 @@ func (w *writer) keep(s *statement, c change, in place) error {
 
 // update makes a statement hold what is wanted, in its old place.
 func (w *writer) update(s *statement, want item, in place) error {
-	if want.value == s.node {
+	if want.value == s.node && want.name == s.name {
 		return nil
 	}
 	if want.isBlock() != (s.body != nil) {
@@ -269,7 +269,7 @@ func (w *writer) replace(start, end int, text string) {
 func (w *writer) removedInLine(statements []*statement, changes []change) int {
 	count := 0
 	for count < len(changes) && changes[count].want.value == nil {
-		if count > 0 && splice.SkipBlanks(w.text, statements[count-1].stop) != statements[count].start {
+		if count > 0 && splice.SkipBlanks(w.text, statements[count-1].row.End) != statements[count].start {
 			break
 		}
 		count++
