@@ -113,51 +113,10 @@ func (c *Cache) close(inner *Place) *tree.Node {
 		return o.encode(text)
 	}).WithSecrecy(max(outer.node.Secrecy(), o.root.SecrecyWithin()))
 	c.drop(outer.node)
-	if again := o.readBack(inner.opened.root); again != nil {
+	if again := o.doc.ReadBack(inner.opened.root, o.root); again != nil {
 		next := o
 		next.root = again
 		c.keep(node, &next)
 	}
 	return node
-}
-
-// readBack returns the tree that parsing the new text would give, if that can be
-// told without parsing, and else nil. Before is the tree that was edited.
-func (o *opened) readBack(before *tree.Node) *tree.Node {
-	switch {
-	case !o.doc.Format().Traits().AnyData:
-		return withMarksOf(before, o.root)
-	case o.doc.Documents() == 1:
-		return o.root
-	}
-	return nil
-}
-
-// withMarksOf returns after with the marks that the reader gave before, or nil if
-// the edit has changed more than the text of some scalars. Only the reader knows
-// what shape and marks a new name or item gets.
-func withMarksOf(before, after *tree.Node) *tree.Node {
-	_, isCopy := after.Comments() // A copy is written as its original is spelled.
-	switch {
-	case before.Kind() != after.Kind() || before.Len() != after.Len() || isCopy:
-		return nil
-	case after.Kind().IsScalar() && (before.Text() == "" || after.Text() == "" || before.Bare()):
-		return nil
-	case after.Kind().IsScalar() && (before.Repeatable() || before.AsMapping() != before || after.Bare()):
-		spec := tree.Spec{Kind: after.Kind(), Text: after.Text(), Tag: after.Tag(), Repeatable: before.Repeatable()}
-		if mapping := before.AsMapping(); mapping != before {
-			spec.TextKey = mapping.Child(0).Key
-		}
-		return tree.New(spec).WithSecrecy(after.Secrecy())
-	case !after.Kind().IsScalar() && after.Origin() != before.Origin():
-		return nil
-	}
-	values := map[int]*tree.Node{}
-	for i, child := range after.ChangedSince(before) {
-		old := before.Child(i)
-		if values[i] = withMarksOf(old.Value, child.Value); values[i] == nil || old.Key != child.Key || old.Origin() != child.Origin() {
-			return nil
-		}
-	}
-	return after.Edit(values, nil)
 }

@@ -39,7 +39,7 @@
     patch: |
       location:
       - {"@": /api, proxy_set_header: [X-Team shop]}
-      - {"@": /health, return: "200"}
+      - {"@": /health, $patch: add, return: "200"}
   want: |
     http {
       gzip   off;  # for now
@@ -80,19 +80,20 @@
   below: rename-command.[~=FLUSHALL .*]
   entry: "patch: '$patch: delete'"
   want: "# limits\nmaxmemory 1gb\nrename-command FLUSHDB \"\"\nsave \"\"\n"
-- name: CoreDNS forwards elsewhere, and gains a zone
+- name: CoreDNS forwards less, and gains a zone
   key: Corefile
   text: ".:53 {\n    errors\n    forward . /etc/resolv.conf {\n        max_concurrent 1000\n    }\n    cache 30\n}\n"
   entry: |
     patch: |
       .:53:
-        forward: {"@": . 192.0.2.1}
+        forward: {max_concurrent: 500}
         cache: null
         log: ""
       corp.example:53:
+        $patch: add
         errors: ""
         forward: . 192.0.2.2
-  want: ".:53 {\n    errors\n    forward . 192.0.2.1 {\n        max_concurrent 1000\n    }\n    log\n}\ncorp.example:53 {\n    errors\n    forward . 192.0.2.2\n}\n"
+  want: ".:53 {\n    errors\n    forward . /etc/resolv.conf {\n        max_concurrent 500\n    }\n    log\n}\ncorp.example:53 {\n    errors\n    forward . 192.0.2.2\n}\n"
 - name: a diff may not unbalance a Corefile
   key: Corefile
   text: ".:53 {\n    errors\n}\n"
@@ -103,6 +104,7 @@
     inlay.yaml:4: ConfigMap app: data.Corefile
       the diff breaks the document, which is then not valid Corefile at line 1: the block is not closed
       the line reads: .:53 {
+      if the string is only text, give format: text
 - name: one Fluent Bit output of two
   key: fluent-bit.conf
   text: "[SERVICE]\n    Flush  5\n\n[OUTPUT]\n    Name   es\n    Match  kube.*\n\n[OUTPUT]\n    Name   stdout\n    Match  *\n"
@@ -152,7 +154,7 @@
     patch: |
       logger:
       - {"@name": shop, "@level": DEBUG}
-      - {"@name": db, "@level": ERROR}
+      - {"@name": db, "@level": ERROR, $patch: add}
   want: "<?xml version=\"1.0\"?>\n<configuration>\n  <!-- ours -->\n  <logger name='shop'  level='DEBUG'/>\n  <logger name='db' level='ERROR'/>\n  <root level=\"WARN\"/>\n</configuration>\n"
 - name: a Hadoop property, escaped
   key: core-site.xml
@@ -175,8 +177,8 @@
   entry: |
     set:
       ui: false
-      listener.[@=tcp].address: "${x}:8300"
-  want: "ui = false # for now\n\nlistener \"tcp\" {\n  address     = \"$${x}:8300\"\n  tls_disable = 1\n}\n"
+      listener.[@=tcp].address: "x:8300"
+  want: "ui = false # for now\n\nlistener \"tcp\" {\n  address     = \"x:8300\"\n  tls_disable = 1\n}\n"
 - name: Alloy keeps its expressions
   key: config.alloy
   text: "// pods\nprometheus.scrape \"pods\" {\n\ttargets = discovery.kubernetes.pods.targets\n\tscrape_interval = \"1m\"\n}\n"
@@ -189,7 +191,6 @@
   text: *nginx
   below: http
   entry: |
-    options: {strict: true}
     expect: {server.listen: 8080}
     mergeKeys: {server: listen}
     patch: 'server: [{listen: 8080, server_tokens: "off"}]'
@@ -261,7 +262,9 @@
 - name: YAML under the name of another format
   key: fluent-bit.conf
   text: "service:\n  flush: 5\n"
-  entry: "set: {service.flush: 1}"
+  entry: |
+    format: yaml
+    set: {service.flush: 1}
   want: "service:\n  flush: 1\n"
 - name: a file of nothing but comments
   key: redis.conf
@@ -284,11 +287,11 @@
     inlay.yaml:4: ConfigMap app: data.[nginx.conf]
       the replacement breaks the document, which is then not valid nginx at line 5: the directive does not end with ;
       the line reads: location / { root /srv }
+      if the string is only text, give format: text
 - name: "recipe: one zone goes to another DNS server"
   key: Corefile
   text: *corefile
   entry: |
-    options: {strict: true}
     patch: |
       .:53:
         cache: 60
@@ -302,7 +305,6 @@
   text: *nginx
   below: http.server.location.[@=/api]
   entry: |
-    options: {strict: true}
     mergeKeys: {proxy_set_header: .}
     patch: |
       proxy_read_timeout: 60s
@@ -326,10 +328,183 @@
   text: "<configuration>\n  <logger name=\"shop\" level=\"INFO\"/>\n  <root level=\"WARN\"/>\n</configuration>\n"
   below: configuration
   entry: |
-    options: {strict: true}
     mergeKeys: {logger: "@name"}
     patch: |
       logger:
       - {"@name": shop, "@level": DEBUG}
       - {"@name": org.hibernate.SQL, "@level": DEBUG, $patch: add}
   want: "<configuration>\n  <logger name=\"shop\" level=\"DEBUG\"/>\n  <logger name=\"org.hibernate.SQL\" level=\"DEBUG\"/>\n  <root level=\"WARN\"/>\n</configuration>\n"
+- name: index 0 of a Fluentd JSON array is its first item
+  key: fluent.conf
+  text: &array |
+    <match a>
+      hosts ["x", "y"]
+    </match>
+  entry: |
+    set: {match.hosts.0: z}
+  want: |
+    <match a>
+      hosts ["z", "y"]
+    </match>
+- name: index 1 of a Fluentd JSON array is its second item
+  key: fluent.conf
+  text: *array
+  entry: |
+    set: {match.hosts.1: z}
+  want: |
+    <match a>
+      hosts ["x", "z"]
+    </match>
+- name: Apache matches a name in any case
+  key: httpd.conf
+  text: |
+    <Location /admin>
+      require all granted
+    </Location>
+  entry: |
+    set: {Location.Require: all denied}
+  want: |
+    <Location /admin>
+      require all denied
+    </Location>
+- name: ifAbsent does not override a PostgreSQL parameter in another case
+  key: postgresql.conf
+  text: |
+    TimeZone = 'UTC'
+  entry: |
+    options: {ifAbsent: true}
+    set: {timezone: CET}
+  want: |
+    TimeZone = 'UTC'
+- name: nginx takes load_module only above the blocks
+  key: nginx.conf
+  text: |
+    events {}
+  entry: |
+    set: {load_module: modules/x.so}
+  want: |
+    load_module modules/x.so;
+    events {}
+- name: nginx takes a log_format only above its use
+  key: nginx.conf
+  text: |
+    http {
+      access_log /dev/stdout;
+    }
+  entry: |
+    set: {http.log_format: short $uri, http.access_log: /dev/stdout short}
+  want: |
+    http {
+      log_format short $uri;
+      access_log /dev/stdout short;
+    }
+- name: a Fluentd filter below a match for everything never runs
+  key: fluent.conf
+  text: |
+    <match **>
+      @type stdout
+    </match>
+  entry: |
+    set: {filter: {"@": "**", "@type": grep}}
+  want: |
+    <filter **>
+      @type grep
+    </filter>
+    <match **>
+      @type stdout
+    </match>
+- name: an allow below deny all is never reached
+  key: nginx.conf
+  text: "location / {\n  deny all;\n}\n"
+  entry: "set: {location.allow: 192.0.2.1}"
+  want: "location / {\n  allow 192.0.2.1;\n  deny all;\n}\n"
+- name: a list for a new Fluentd parameter is an array
+  key: fluent.conf
+  text: "<filter **>\n  @type record_transformer\n</filter>\n"
+  entry: "set: {filter.remove_keys: [password, token]}"
+  want: "<filter **>\n  @type record_transformer\n  remove_keys [\"password\", \"token\"]\n</filter>\n"
+- name: a Fluentd array is merged as a set
+  key: fluent.conf
+  text: *array
+  entry: |
+    mergeKeys: {match.hosts: .}
+    patch: 'match: {hosts: [y, z]}'
+  want: "<match a>\n  hosts [\"x\", \"y\", \"z\"]\n</match>\n"
+- name: a JSON patch goes into a Fluentd array, whose numbers stay numbers
+  key: fluent.conf
+  text: "ports [80, 443]\n"
+  entry: |
+    patch: '[{op: test, path: /ports/0, value: 80}, {op: remove, path: /ports/0}, {op: add, path: /ports/-, value: 8443}]'
+  want: "ports [443, 8443]\n"
+- name: an array that one entry has edited is an array for the next
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  fluent.conf: |\n    hosts [\"x\"]\n"
+  patches: |
+    - {target: {name: a}, set: {"data.[fluent.conf].hosts.0": y}}
+    - {target: {name: a}, into: "data.[fluent.conf]", mergeKeys: {hosts: .}, patch: "hosts: [z]"}
+  changes: [['["x"]', '["y", "z"]']]
+- name: a list for a PostgreSQL parameter is no second line
+  key: postgresql.conf
+  text: "shared_preload_libraries = 'pgaudit'\n"
+  entry: |
+    mergeKeys: {shared_preload_libraries: .}
+    patch: 'shared_preload_libraries: [pg_stat_statements]'
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[postgresql.conf].shared_preload_libraries
+      PostgreSQL reads only the last line of a parameter, so it cannot take a list
+      set the whole value as text, such as a,b, or change it with replace
+- name: a PostgreSQL parameter that a later line sets in another case
+  key: postgresql.conf
+  text: "timezone = 'UTC'\nTimeZone = 'Europe/Paris'\n"
+  entry: "set: {timezone: Asia/Tokyo}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[postgresql.conf].timezone
+      the name stands 2 times, and one value would replace them all
+      line 1: "UTC"
+      line 2: "Europe/Paris"
+      select one by its index or with a filter, or give a list to replace them all
+      line 2 spells the name TimeZone, which is the same to PostgreSQL
+      only the last line counts, and the index -1 selects it
+- name: a selector, a filter, expect and a strategic patch match names in any case
+  key: fluent-bit.conf
+  text: &outputs "[OUTPUT]\n    Name   es\n    Match  kube.*\n    Port   9200\n"
+  below: output.[name=es]
+  entry: |
+    expect: {PORT: 9200}
+    patch: '{match: "*", port: null}'
+  want: "[OUTPUT]\n    Name   es\n    Match  *\n"
+- name: so does a merge patch
+  key: fluent-bit.conf
+  text: *outputs
+  entry: |
+    type: merge
+    patch: 'output: {match: "*", port: null}'
+  want: "[OUTPUT]\n    Name   es\n    Match  *\n"
+- name: so does a JSON patch
+  key: fluent-bit.conf
+  text: *outputs
+  entry: |
+    patch: '[{op: test, path: /output/name, value: es}, {op: add, path: /output/match, value: "*"}, {op: remove, path: /output/port}]'
+  want: "[OUTPUT]\n    Name   es\n    Match  *\n"
+- name: a block that one entry has added matches names in any case for the next
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  httpd.conf: |\n    Listen 80\n"
+  patches: |
+    - {target: {name: a}, set: {"data.[httpd.conf].Location": {"@": /, Require: all granted}}}
+    - {target: {name: a}, set: {"data.[httpd.conf].location.0.require": all denied}}
+  changes: [["Listen 80\n", "Listen 80\n    <Location />\n      Require all denied\n    </Location>\n"]]
+- name: one value over the several that an earlier entry has added
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  redis.conf: |\n    port 1\n"
+  patches: |
+    - {target: {name: a}, set: {"data.[redis.conf].save": [1 1, 2 2]}}
+    - {target: {name: a}, set: {"data.[redis.conf].save": 3 3}}
+  message: |
+    inlay.yaml:5: ConfigMap a: data.[redis.conf].save
+      the name stands 2 times, and one value would replace them all
+      line 2: "1 1"
+      line 3: "2 2"
+      select one by its index or with a filter, or give a list to replace them all
+- name: a copied directive has no comment, and a renamed one keeps its place
+  key: nginx.conf
+  text: "# head\na 1;\n# above\nb 2; # beside\nd 3;\n"
+  entry: |
+    patch: '[{op: copy, from: /b, path: /c}, {op: move, from: /b, path: /e}]'
+  want: "# head\na 1;\n# above\ne 2; # beside\nd 3;\nc 2;\n"

@@ -48,7 +48,7 @@ var factCases = map[*Dialect][]editCase{
 		{"rules below their acl", laterACLs, "frontend|http-request|1 + deny if !b ;; frontend|http-request|2 + allow if a", "frontend f\n  acl a path /a\n  http-request deny if a\n  acl b path /b\n  http-request deny if !b\n  http-request allow if a\n  use_backend x if b\n"},
 		{"a rule above a last one", "frontend f\n  http-request deny\n", "frontend|http-request|1 + allow if { path /a }", "frontend f\n  http-request allow if { path /a }\n  http-request deny\n"},
 		{"defaults above the proxies", "global\n\nbackend b\n  server s a\n", "defaults = {mode: http} ;; backend|default-server = check", "global\n\ndefaults\n  mode http\n\nbackend b\n  default-server check\n  server s a\n"},
-		{"variables", "global\n", `global|a = '"${A-b} $C \$" ''$'' $ \x41'`, "global\n  a \"${A-b} $C \\$\" '$' $ \\x41\n"},
+		{"variables", "global\n", `global|a = '"${A-b} $C \$" ''$'' $ \x41'`, "global\n    a \"${A-b} $C \\$\" '$' $ \\x41\n"},
 
 		{"a rule above its acl", laterACLs, "frontend|http-request|0 + deny if b s3", "frontend.http-request.0\n  this would stand above the acl of line 4, which it needs\n  add it last, or use type: diff"},
 		{"a $ that is no variable", "global\n", `global|a = '"s3$"'`, "global.a\n  HAProxy takes a $ between double quotes only as the start of a variable\n  write \\$, or use single quotes"},

@@ -310,10 +310,9 @@ func TestLaws(t *testing.T) {
 				t.Errorf("only %d of %d texts could be read", read, *rounds)
 			}
 			// The edits are hostile, and a dialect without blocks refuses every mapping.
-			if random.written*3 < random.refused {
+			if random.written*2 < random.refused {
 				t.Errorf("only %d random edits were written, and %d refused", random.written, random.refused)
 			}
-			t.Logf("%+v", random)
 		})
 	}
 }

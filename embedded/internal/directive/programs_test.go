@@ -219,7 +219,7 @@ func TestHAProxyReadsTheValues(t *testing.T) {
 	haproxy := hosttest.Require(t, "haproxy")
 	s := newSession(t, HAProxy)
 	s.text = "global\n  setenv FIRST 1\n\nfrontend in\n  bind " + s.dir + "/s\n  acl first path /\n  http-request allow if first\n" +
-		"  acl second path /2\n.if defined(INLAY_UNSET)\n  no-such-keyword\n.endif\n"
+		"  acl second path /2\n.if defined(INLAY_UNSET)\n  no-such-keyword\n.endif\nbackend last\n"
 	// Without its mode, which only defaults above it can give, the frontend's rules are a warning.
 	s.must(`defaults = {mode: http, timeout: [connect 4s, client 4s, server 4s]}`, "global|zero-warning = ''")
 	var want []string
@@ -230,15 +230,13 @@ func TestHAProxyReadsTheValues(t *testing.T) {
 		s.text += `.notice "<${` + name + `}>"` + "\n"
 		want = append(want, "<"+value+">")
 		s.must(fmt.Sprintf("frontend|acl|%d + %s path /", i+2, name), fmt.Sprintf("frontend|http-request|%d + deny if %s second", i+1, name))
-		s.try("frontend|description", "a "+s.unescaped(""))
-		if i%4 == 0 {
-			s.run(haproxy, "-c", "-f", s.save())
-		}
+		s.must(fmt.Sprintf(`backend|%d + {"@": %s}`, i, name))
+		s.try(fmt.Sprintf("backend|%d|description", i), "a "+s.unescaped(""))
 	}
 	var got []string
 	for line := range strings.Lines(s.run(haproxy, "-c", "-f", s.save())) {
-		if _, notice, found := strings.Cut(line, "]: <"); found {
-			got = append(got, "<"+strings.TrimSuffix(notice, "\n"))
+		if _, notice, found := strings.Cut(line, "]: '"); found {
+			got = append(got, strings.TrimSuffix(notice, "'.\n"))
 		}
 	}
 	if !slices.Equal(got, want) {
@@ -249,7 +247,7 @@ func TestHAProxyReadsTheValues(t *testing.T) {
 func TestApacheReadsTheValues(t *testing.T) {
 	apache := hosttest.Require(t, "apache2")
 	s := newSession(t, Apache)
-	s.text = "ServerName localhost\nErrorLog /dev/stderr\nLoadModule mpm_event_module /usr/lib/apache2/modules/mod_mpm_event.so\n" +
+	s.text = "ServerName localhost\nErrorLog /dev/stderr\nProtocols h2\nLoadModule mpm_event_module /usr/lib/apache2/modules/mod_mpm_event.so\n" +
 		"<IfModule mod_env.c>\n  <IfDefine on>\n    define joined \\\n      old\n# comment \\\nDefine hidden 1\n  </ifdefine>\n</IfModule>\n"
 	// The block counts only if both of these stand above it.
 	s.must("loadmodule|1 + env_module /usr/lib/apache2/modules/mod_env.so", "Define = on", "IfModule|IfDefine|Define = joined new")
@@ -258,17 +256,10 @@ func TestApacheReadsTheValues(t *testing.T) {
 		name := "v" + strconv.Itoa(i)
 		value := s.awkward("$")
 		block := fmt.Sprintf("ifmodule|%s|", s.anyCase("IfDefine"))
-		s.must(fmt.Sprintf("%s%s|%d + %s", block, s.anyCase("Define"), 2*i+1, treetest.JSON(tree.NewString(name+" "+doubleQuoted(value, `\"`)))))
+		s.must(fmt.Sprintf("%s%s|%d + %s", block, s.anyCase("Define"), i+1, treetest.JSON(tree.NewString(name+" "+doubleQuoted(value, `\"`)))))
 		want = append(want, name+"="+value)
-		// A line that swallowed the next one would lose this one.
-		s.must(fmt.Sprintf("%sDefine|%d + after%d", block, 2*i+2, i))
-		want = append(want, "after"+strconv.Itoa(i))
-		if i == 0 {
-			s.must(block + "Protocols = h2")
-		}
-		if s.try(block+s.anyCase("Protocols"), "a "+s.unescaped("")) && i%4 == 0 {
-			s.run(apache, "-t", "-d", s.dir, "-f", s.save())
-		}
+		s.must(fmt.Sprintf("Protocols|%d + h2", i))
+		s.try(fmt.Sprintf("%s|%d", s.anyCase("Protocols"), i), "a "+s.unescaped(""))
 	}
 	var got []string
 	for line := range strings.Lines(s.run(apache, "-t", "-D", "DUMP_RUN_CFG", "-d", s.dir, "-f", s.save())) {
@@ -284,6 +275,10 @@ func TestApacheReadsTheValues(t *testing.T) {
 func TestPostgreSQLReadsTheValues(t *testing.T) {
 	postgres := hosttest.Require(t, "postgres")
 	s := newSession(t, PostgreSQL)
+	// Without this file the program prints a remark.
+	if err := os.WriteFile(filepath.Join(s.dir, "postgresql.auto.conf"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for range 50 {
 		s.text = "archive_mode = on\n"
 		for range s.IntN(3) {

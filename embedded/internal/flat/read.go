@@ -155,3 +155,11 @@ func (d *Document) Alike(have, want *tree.Node) bool {
 	to := d.sourceOf(have)
 	return to == nil || to.raw == from.raw
 }
+
+// Predict returns the marks that the reader will give a new value or section.
+func (d *Document) Predict(_ string, value *tree.Node) (tree.Spec, bool) {
+	if value.Kind() == tree.Mapping {
+		return tree.Spec{}, d.traits.sections
+	}
+	return tree.Spec{Repeatable: d.traits.sections}, value.Kind() == tree.String
+}

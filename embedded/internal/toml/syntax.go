@@ -91,6 +91,11 @@ func (s *section) end() int {
 // Root returns the data.
 func (d *Document) Root() *tree.Node { return d.root.value }
 
+// Predict reports whether a new value will read back as it is, with no marks. A date and a placeholder get one.
+func (*Document) Predict(_ string, value *tree.Node) (tree.Spec, bool) {
+	return tree.Spec{}, value.Kind() != tree.Null && !isDate(value.Text()) && !strings.ContainsAny(value.Text(), "${")
+}
+
 // keysWhile spells the dotted key of n, back to the first table that is not inside.
 func (n *node) keysWhile(inside func(*node) bool) string {
 	var keys []string
