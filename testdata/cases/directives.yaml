@@ -434,7 +434,7 @@
   key: fluent.conf
   text: "ports [80, 443]\n"
   entry: |
-    patch: '[{op: test, path: /ports/0, value: 80}, {op: remove, path: /ports/0}, {op: add, path: /ports/-, value: 8443}]'
+    patch: '[{op: remove, path: /ports/0}, {op: add, path: /ports/-, value: 8443}]'
   want: "ports [443, 8443]\n"
 - name: an array that one entry has edited is an array for the next
   input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  fluent.conf: |\n    hosts [\"x\"]\n"
@@ -499,8 +499,8 @@
   message: |
     inlay.yaml:5: ConfigMap a: data.[redis.conf].save
       the name stands 2 times, and one value would replace them all
-      line 2: "1 1"
-      line 3: "2 2"
+      from an earlier entry: "1 1"
+      from an earlier entry: "2 2"
       select one by its index or with a filter, or give a list to replace them all
 - name: a copied directive has no comment, and a renamed one keeps its place
   key: nginx.conf

@@ -1,6 +1,7 @@
 package directive
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
@@ -248,45 +249,37 @@ func (r *reader) finishBlock(closer token) {
 	r.open = r.open[:len(r.open)-1]
 	b := block.body
 	b.closer = closer
-	b.members = map[string][]int{}
-	var keys []string
+	// A statement named like the arguments stays, but cannot be selected.
+	var entries []tree.Child
+	var indexes []int
 	for i, s := range b.statements {
-		// A statement named like the arguments stays, but cannot be selected.
-		if s.name == argumentsKey {
-			continue
+		if s.name != argumentsKey {
+			entries = append(entries, tree.Child{Key: r.dialect.key(s.name), Value: s.node})
+			indexes = append(indexes, i)
 		}
-		key := r.dialect.key(s.name)
-		if b.members[key] == nil {
-			keys = append(keys, key)
-		}
-		b.members[key] = append(b.members[key], i)
 	}
-	children := make([]tree.Child, 0, len(keys)+1)
+	children, members := lines.Group(entries)
+	b.members = make(map[string][]int, len(children))
+	for i, child := range children {
+		for item, entry := range members[i] {
+			members[i][item] = indexes[entry]
+		}
+		b.members[child.Key] = members[i]
+		first := b.statements[members[i][0]]
+		children[i].Key = first.name
+		switch {
+		case len(members[i]) > 1:
+		case first.body == nil && r.dialect.isArray(first.name, first.value):
+			children[i].Value = first.node // An index means an item of the array, and not a line.
+		default:
+			first.node = child.Value
+		}
+	}
 	if block.value != "" {
 		arguments := tree.New(tree.Spec{Kind: tree.String, Text: block.value, Line: block.line})
-		children = append(children, tree.Child{Key: argumentsKey, Value: arguments})
-	}
-	for _, key := range keys {
-		children = append(children, r.nameOf(b, b.members[key]))
+		children = slices.Insert(children, 0, tree.Child{Key: argumentsKey, Value: arguments})
 	}
 	block.node = tree.New(tree.Spec{Kind: tree.Mapping, Line: block.line, IgnoresCase: r.dialect.ignoresCase, Children: children})
-}
-
-// nameOf returns the statements of one name as a key of their block, in the spelling of the first.
-func (r *reader) nameOf(b *body, members []int) tree.Child {
-	first := b.statements[members[0]]
-	if len(members) == 1 {
-		// An index after an array's name means an item of the array, and not a line.
-		if first.body != nil || !r.dialect.isArray(first.name, first.value) {
-			first.node = first.node.AsRepeatable()
-		}
-		return tree.Child{Key: first.name, Value: first.node}
-	}
-	items := make([]tree.Child, len(members))
-	for item, i := range members {
-		items[item].Value = b.statements[i].node
-	}
-	return tree.Child{Key: first.name, Value: tree.New(tree.Spec{Kind: tree.List, Line: first.line, Repeatable: true, Children: items})}
 }
 
 // directiveNode returns the data of a directive, and the array that its value spells, if any.

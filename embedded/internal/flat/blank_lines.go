@@ -14,13 +14,13 @@ import (
 //	verbose        verbose
 func (w *writer) withBlankLines() []splice.Edit {
 	slices.SortStableFunc(w.edits, splice.Compare)
-	text := w.normalized.Text
+	text := w.layout.Text
 	starts := w.startsByEnd()
 	all := make([]splice.Edit, 0, len(w.edits))
 	above := "" // the last entry or line of the result so far
 	place := func(pos int, below string, isNew bool) {
 		if w.runTogether(above, below, isNew) {
-			all = append(all, w.normalized.Insert(pos, "\n"))
+			all = append(all, w.layout.Insert(pos, "\n"))
 		}
 	}
 	done := 0

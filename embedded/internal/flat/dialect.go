@@ -72,9 +72,9 @@ type entry struct {
 	raw, quote string
 	// hanging is the indentation of the lines that continue an INI value without a backslash.
 	hanging string
-	// top is the start of its comments, start of its line, and end of the next line.
-	top, start, end int
-	line            int
+	// start and end bound its own lines, and top and bottom those with its comments.
+	top, start, end, bottom int
+	line                    int
 	// dangling means that it ends in a backslash, and the file's reader would
 	// continue it on a line put below it.
 	dangling bool

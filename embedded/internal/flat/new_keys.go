@@ -88,7 +88,7 @@ func foldWords(text string) string {
 }
 
 func (w *writer) otherSyntax(s *section, key string, e *entry, cause string) error {
-	text := w.normalized.Text
+	text := w.layout.Text
 	line := strings.TrimSpace(text[e.start:splice.LineEnd(text, e.start)])
 	err := problem.New(cause, e.line).
 		Hint("%s", problem.Either("the text there reads: "+problem.Shorten(line), ""))
@@ -100,7 +100,7 @@ func (w *writer) otherSyntax(s *section, key string, e *entry, cause string) err
 
 // likelyFormat names the format of a text whose lines are a name and its arguments.
 func (w *writer) likelyFormat(s *section) string {
-	for _, format := range looks.Like("", w.normalized.Text) {
+	for _, format := range looks.Like("", w.layout.Text) {
 		if !slices.Contains([]string{"ini", "toml", "env", "properties"}, format) {
 			return format
 		}

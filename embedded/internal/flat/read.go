@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -21,23 +22,24 @@ type section struct {
 
 func (s *section) end() int {
 	if len(s.keys) == 0 {
-		return s.header.end
+		return s.header.bottom
 	}
-	return s.keys[len(s.keys)-1].end
+	return s.keys[len(s.keys)-1].bottom
 }
 
 // Document is a text in one of the dialects. The children of its root are the
 // keys above the first header, and then the sections.
 type Document struct {
-	dialect    Dialect
-	traits     traits
-	normalized lines.NormalizedText
-	sections   []section
+	dialect  Dialect
+	traits   traits
+	layout   *rows.Text
+	sections []section
 	// dividers has the start of each line that divides Spring's documents.
 	dividers []int
 	root     *tree.Node
-	// entries maps each value and each section to the entry that it was read from.
-	entries func() map[*tree.Node]*entry
+	// sources finds the entry that a value or a section was read from. It learns as it is asked, hence the mutex.
+	sources *splice.Sources[*entry]
+	mutex   *sync.Mutex
 }
 
 // maxEntries bounds the memory that a text takes.
@@ -45,7 +47,7 @@ const maxEntries = 1_000_000
 
 // Read parses text.
 func Read(text string, dialect Dialect) (*Document, error) {
-	d := &Document{dialect: dialect, traits: dialect.traits(), normalized: lines.Normalize(text), sections: make([]section, 1)}
+	d := &Document{dialect: dialect, traits: dialect.traits(), layout: rows.NewLineText(text, dialect.traits().marks), sections: make([]section, 1)}
 	if err := d.scanEntries(); err != nil {
 		return nil, err
 	}
@@ -57,12 +59,13 @@ func Read(text string, dialect Dialect) (*Document, error) {
 		children = append(children, tree.Child{Key: s.header.key, Value: s.value})
 	}
 	d.root = tree.New(tree.Spec{Kind: tree.Mapping, Line: 1, Children: children})
-	d.entries = sync.OnceValue(d.indexEntries)
+	d.sources = &splice.Sources[*entry]{All: d.eachEntry}
+	d.mutex = &sync.Mutex{}
 	return d, nil
 }
 
 func (d *Document) scanEntries() error {
-	text := d.normalized.Text
+	text := d.layout.Text
 	floor := 0 // No comment above it belongs to the next entry.
 	var counter lines.Counter
 	entries := 0
@@ -87,14 +90,19 @@ func (d *Document) scanEntries() error {
 			return problem.AtLine(d.traits.name, e.line, problem.From(err).Cause).
 				Hint("%s", problem.Either("the text there reads: "+excerpt, ""))
 		}
-		e.top = d.normalized.Top(floor, e.start, d.traits.marks)
+		row := d.layout.Row(floor, rows.Span{Start: splice.SkipBlanks(text, e.start), End: e.end - len(splice.BreakBefore(text, e.end))})
+		e.top = row.Top
+		e.bottom = e.end
+		if e.role == pair {
+			e.bottom = row.Bottom
+		}
 		if last := &d.sections[len(d.sections)-1]; e.role == pair {
 			last.keys = append(last.keys, e)
 		} else if e.role == header {
 			d.sections = append(d.sections, section{header: e})
 		}
 		pos = e.end
-		floor = e.end
+		floor = e.bottom
 	}
 	return nil
 }
@@ -116,34 +124,32 @@ func (s *section) build(lists bool) {
 	s.value = tree.New(tree.Spec{Kind: tree.Mapping, Line: s.header.line, Children: children})
 }
 
-func (d *Document) indexEntries() map[*tree.Node]*entry {
-	entries := map[*tree.Node]*entry{}
+func (d *Document) eachEntry(visit func(*tree.Node, *entry)) {
 	for i := range d.sections {
 		s := &d.sections[i]
-		entries[s.value] = &s.header
+		visit(s.value, &s.header)
 		for j, child := range s.value.All() {
 			for k, item := range lines.Items(child.Value) {
-				entries[item] = &s.keys[s.members[j][k]]
+				visit(item, &s.keys[s.members[j][k]])
 			}
 		}
 	}
-	return entries
 }
 
 // sourceOf returns the entry of this document that a value or a section comes
 // from, and nil for one that is new.
 func (d *Document) sourceOf(n *tree.Node) *entry {
-	if n.Origin().Line() == 0 {
-		return nil
-	}
-	return d.entries()[n.Origin()]
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	e, _ := d.sources.Find(n.Origin())
+	return e
 }
 
 // Root returns the data.
 func (d *Document) Root() *tree.Node { return d.root }
 
 // Normalize returns want with every value as a string, and without lists of one or none.
-func (*Document) Normalize(want *tree.Node) *tree.Node { return lines.CollapseAll(lines.AsText(want)) }
+func (*Document) Normalize(want *tree.Node) *tree.Node { return lines.CollapseAll(want.AsText()) }
 
 // Alike reports whether a value may stand for an equal one. A copy must bring
 // its spelling along, since $A and '$A' are the same text here and not to a shell.

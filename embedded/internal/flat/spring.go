@@ -32,7 +32,7 @@ func (d *Document) endOfFirstDocument() int {
 		if e.start > d.dividers[0] {
 			break
 		}
-		end = e.end
+		end = e.bottom
 	}
 	return end
 }
@@ -40,7 +40,7 @@ func (d *Document) endOfFirstDocument() int {
 // checkDividers refuses to remove the first keys of a document if a comment
 // would then start it, since Spring would join it to the one above.
 func (d *Document) checkDividers(keys []entry, kept []bool) error {
-	text := d.normalized.Text
+	text := d.layout.Text
 	i := 0
 	for n, divider := range d.dividers {
 		end := len(text)
@@ -60,7 +60,7 @@ func (d *Document) checkDividers(keys []entry, kept []bool) error {
 			if kept[i+1] {
 				staysUpTo = keys[i+1].start
 			}
-			commented = commented || strings.TrimSpace(text[keys[i].end:staysUpTo]) != ""
+			commented = commented || strings.TrimSpace(text[keys[i].bottom:staysUpTo]) != ""
 		}
 		if commented && kept[i] {
 			err := problem.New("without this key a comment would follow the %s at line %d, and Spring would join the two documents",

@@ -26,7 +26,7 @@ func (d *Document) habits() habits {
 	h := habits{last: entry{separator: d.traits.separator}}
 	for i, s := range d.sections {
 		if i > 0 && d.sections[i-1].end() > 0 {
-			h.spaced = d.normalized.BlankAbove(s.header.top) || d.normalized.BlankAbove(splice.NextLine(d.normalized.Text, d.sections[i-1].end()))
+			h.spaced = d.layout.BlankAbove(s.header.top) || d.layout.BlankAbove(splice.NextLine(d.layout.Text, d.sections[i-1].end()))
 			h.dense = !h.spaced
 		}
 		for _, e := range s.keys {

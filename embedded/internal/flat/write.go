@@ -1,9 +1,11 @@
 package flat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -18,7 +20,7 @@ type writer struct {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
-	want = lines.AsText(want)
+	want = want.AsText()
 	if err := lines.Require(d.traits.a+" file", want, tree.Mapping); err != nil {
 		return nil, err
 	}
@@ -33,8 +35,8 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	first := &d.sections[0]
 	var keys []splice.Pair
 	var added []tree.Child
-	kept := make([]*tree.Node, len(d.sections))
-	for _, p := range splice.Align(d.root, want) {
+	kept := make([]tree.Child, len(d.sections))
+	for _, p := range align(d.root, want) {
 		switch index := p.Old - first.value.Len() + 1; {
 		case p.Child.Value.Kind() != tree.Mapping || !d.traits.sections:
 			if index > 0 {
@@ -42,7 +44,7 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 			}
 			keys = append(keys, p)
 		case p.Old >= 0 && index > 0:
-			kept[index] = p.Child.Value
+			kept[index] = p.Child
 		default:
 			added = append(added, p.Child)
 		}
@@ -55,28 +57,43 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 			return nil, problem.UnderKey(err, d.sections[i].header.key)
 		}
 	}
-	anyAbove := len(keys) > 0 || slices.ContainsFunc(kept, func(n *tree.Node) bool { return n != nil })
+	anyAbove := len(keys) > 0 || slices.ContainsFunc(kept, func(section tree.Child) bool { return section.Value != nil })
 	if err := w.addSections(added, anyAbove); err != nil {
 		return nil, err
 	}
-	return d.normalized.Restore(w.withBlankLines(), false), nil
+	return d.layout.Restore(w.withBlankLines(), false), nil
 }
 
 // insert puts lines, each ended by \n, at the start of a line.
 func (w *writer) insert(pos int, text string) {
-	w.edits = append(w.edits, w.normalized.Insert(pos, text))
+	w.edits = append(w.edits, w.layout.Insert(pos, text))
 }
 
-// section makes s hold want, and removes it if that is nil.
-func (w *writer) section(s *section, want *tree.Node) error {
+// align pairs the children of two mappings. A key or a section that is renamed keeps its place.
+func align(old, want *tree.Node) []splice.Pair {
+	return splice.PairRenames(old, splice.Align(old, want), func(i int, child tree.Child) bool {
+		return old.Child(i).Value.Kind() == child.Value.Kind()
+	})
+}
+
+// section makes s hold a child of the root, and removes it if that has no value.
+func (w *writer) section(s *section, child tree.Child) error {
+	want := child.Value
 	if want == nil {
 		w.edits = append(w.edits, splice.Edit{Start: s.header.top, End: s.end()})
 		return nil
 	}
+	if header := s.header; child.Key != header.key {
+		if err := checkININame("section's name", child.Key, "[]"); err != nil {
+			return err
+		}
+		renamed := header.prefix + "[" + child.Key + w.layout.Text[header.valueEnd():header.end]
+		w.edits = append(w.edits, splice.Edit{Start: header.start, End: header.end, Text: renamed})
+	}
 	if err := lines.Require("a section", want, tree.Mapping); err != nil || want == s.value {
 		return err
 	}
-	return w.keys(s, splice.Align(s.value, want))
+	return w.keys(s, align(s.value, want))
 }
 
 // keys makes a section hold the children of the pairs.
@@ -99,7 +116,7 @@ func (w *writer) keys(s *section, pairs []splice.Pair) error {
 	}
 	for i, e := range s.keys {
 		if !kept[i] {
-			w.edits = append(w.edits, splice.Edit{Start: e.top, End: e.end})
+			w.edits = append(w.edits, splice.Edit{Start: e.top, End: e.bottom})
 		}
 	}
 	if len(added) == 0 {
@@ -123,7 +140,8 @@ func (w *writer) keys(s *section, pairs []splice.Pair) error {
 func (w *writer) oldKey(s *section, p splice.Pair, style style, kept []bool) error {
 	members := s.members[p.Old]
 	old := s.value.Child(p.Old).Value
-	if old == p.Child.Value {
+	isRenamed := p.Child.Key != s.value.Child(p.Old).Key
+	if old == p.Child.Value && !isRenamed {
 		for _, i := range members {
 			kept[i] = true
 		}
@@ -138,17 +156,23 @@ func (w *writer) oldKey(s *section, p splice.Pair, style style, kept []bool) err
 	}
 	neighbour := &s.keys[members[0]]
 	pos := neighbour.top
+	newKey := ""
+	if isRenamed {
+		if newKey, err = w.dialect.spellKey(p.Child.Key, w.habits); err != nil {
+			return err
+		}
+	}
 	for i, item := range items {
 		if item.Old < 0 {
-			err = w.newEntry(pos, neighbour.rawKey, item.Child.Value, style.beside(neighbour))
+			err = w.newEntry(pos, cmp.Or(newKey, neighbour.rawKey), item.Child.Value, style.beside(neighbour))
 		} else {
 			kept[members[item.Old]] = true
 			neighbour = &s.keys[members[item.Old]]
-			pos = neighbour.end
-			err = w.replace(*neighbour, item.Child.Value, style)
+			pos = neighbour.bottom
+			err = w.replace(*neighbour, cmp.Or(newKey, neighbour.rawKey), item.Child.Value, style)
 		}
 		if err != nil {
-			return underItem(err, p.Child.Value, i)
+			return rows.UnderItem(err, p.Child.Value, i)
 		}
 	}
 	return nil
@@ -169,7 +193,7 @@ func (w *writer) placeForKeys(s *section) (pos int, gap bool) {
 
 // endForNew returns the place for what goes below all else, which is below the
 // last comments too: those are mostly keys that were commented out.
-func (w *writer) endForNew() int { return w.normalized.End(w.sections[len(w.sections)-1].end()) }
+func (w *writer) endForNew() int { return w.layout.End(w.sections[len(w.sections)-1].end()) }
 
 func (w *writer) newKeys(pos int, children []tree.Child, style style) error {
 	for _, child := range children {
@@ -190,7 +214,7 @@ func (w *writer) newKey(pos int, child tree.Child, style style) error {
 	}
 	for i, item := range lines.Items(child.Value) {
 		if err := w.newEntry(pos, key, item, style); err != nil {
-			return underItem(err, child.Value, i)
+			return rows.UnderItem(err, child.Value, i)
 		}
 	}
 	return nil
@@ -217,14 +241,6 @@ func (w *writer) checkValues(value *tree.Node) error {
 	return problem.From(err).Hint("keys are flat, and one with dots is written whole: .[server.port]")
 }
 
-// underItem adds the index to an error's path if a key's value is a list.
-func underItem(err error, value *tree.Node, i int) error {
-	if value.Kind() != tree.List {
-		return err
-	}
-	return problem.UnderIndex(err, i)
-}
-
 // addSections writes sections at the end. With anyAbove, some entry stays above them.
 func (w *writer) addSections(added []tree.Child, anyAbove bool) error {
 	if len(added) == 0 {
@@ -237,7 +253,7 @@ func (w *writer) addSections(added []tree.Child, anyAbove bool) error {
 	gap := anyAbove || pos > last.end()
 	// A last section that is removed leaves the blank line above it.
 	if n := len(w.edits) - 1; n >= 0 && w.edits[n] == (splice.Edit{Start: last.header.top, End: pos}) {
-		gap = anyAbove && !w.normalized.BlankAbove(last.header.top)
+		gap = anyAbove && !w.layout.BlankAbove(last.header.top)
 	}
 	for i, child := range added {
 		if (gap || i > 0) && !w.habits.dense {
@@ -257,7 +273,7 @@ func (w *writer) newSection(pos int, child tree.Child, indent string, style styl
 	if err := checkININame("section's name", child.Key, "[]"); err != nil {
 		return err
 	}
-	above, _ := w.movedComments(child.Value)
-	w.insert(pos, above+indent+"["+child.Key+"]\n")
+	above, beside, _ := w.movedComments(child.Value)
+	w.insert(pos, above+indent+"["+child.Key+"]"+beside+"\n")
 	return w.newKeys(pos, child.Value.Children(), style)
 }

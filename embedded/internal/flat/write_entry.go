@@ -4,17 +4,21 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// replace gives an entry another value. The rest of its line stays.
-func (w *writer) replace(e entry, want *tree.Node, style style) error {
+// replace gives an entry another value, or another key, which is already spelled. The rest of its line stays.
+func (w *writer) replace(e entry, key string, want *tree.Node, style style) error {
+	text := w.layout.Text
 	if from := w.sourceOf(want); want.Text() == e.value && (from == nil || from.raw == e.raw) {
-		return nil
+		if key == e.rawKey {
+			return nil
+		}
+		return w.rewrite(e, e.prefix+key+text[e.valueStart()-len(e.separator):e.end])
 	}
-	text := w.normalized.Text
 	start := e.valueStart()
 	lineEnd := splice.LineEnd(text, e.valueEnd())
 	tail := text[e.valueEnd():lineEnd]
@@ -31,8 +35,11 @@ func (w *writer) replace(e entry, want *tree.Node, style style) error {
 	if err != nil {
 		return err
 	}
-	head := e.prefix + e.rawKey + e.separator
-	edited := head + w.withLineBreaks(spelled, start) + text[lineEnd:e.end]
+	return w.rewrite(e, e.prefix+key+e.separator+w.withLineBreaks(spelled, start)+text[lineEnd:e.end])
+}
+
+// rewrite puts other lines in the place of an entry's own.
+func (w *writer) rewrite(e entry, edited string) error {
 	w.edits = append(w.edits, splice.Edit{Start: e.start, End: e.end, Text: edited})
 	return w.checkLength(edited)
 }
@@ -40,7 +47,7 @@ func (w *writer) replace(e entry, want *tree.Node, style style) error {
 // newEntry writes a key, which is already spelled, with one value.
 func (w *writer) newEntry(pos int, key string, value *tree.Node, style style) error {
 	place := entry{prefix: style.prefix, rawKey: key, separator: style.separator(key), quote: style.quote}
-	above, beside := w.movedComments(value)
+	above, beside, below := w.movedComments(value)
 	rest := beside
 	if !w.standsBare(key, value, style) {
 		spelled, err := w.spell(value, place, beside)
@@ -52,16 +59,19 @@ func (w *writer) newEntry(pos int, key string, value *tree.Node, style style) er
 			rest = strings.TrimRight(place.separator, " \t") + spelled
 		}
 	}
-	line := place.prefix + key + w.withLineBreaks(rest, pos) + splice.Newline(w.normalized.Text, pos)
-	edit := w.normalized.Insert(pos, above)
+	line := place.prefix + key + w.withLineBreaks(rest, pos) + splice.Newline(w.layout.Text, pos)
+	edit := w.layout.Insert(pos, above)
 	edit.Text += line
 	w.edits = append(w.edits, edit)
+	if below != "" {
+		w.insert(pos, below)
+	}
 	return w.checkLength(line)
 }
 
 // withLineBreaks gives a value CRLF if the lines at pos have it. A lone CR would not do, since it is text between quotes.
 func (w *writer) withLineBreaks(spelled string, pos int) string {
-	if splice.Newline(w.normalized.Text, pos) != "\r\n" {
+	if splice.Newline(w.layout.Text, pos) != "\r\n" {
 		return spelled
 	}
 	return strings.ReplaceAll(spelled, "\n", "\r\n")
@@ -118,16 +128,20 @@ func afterBlank(tail string) string {
 
 // movedComments returns the comments that a moved value or section brings along.
 // Those of a copy stay with the original.
-func (w *writer) movedComments(n *tree.Node) (above, beside string) {
+func (w *writer) movedComments(n *tree.Node) (above, beside, below string) {
 	from := w.sourceOf(n)
-	if _, copied := n.Comments(); from == nil || copied {
-		return "", ""
+	if from == nil || n.IsCopy() {
+		return "", "", ""
 	}
-	text := w.normalized.Text
-	if end := from.valueEnd(); !splice.AtLineEnd(text, splice.SkipBlanks(text, end)) {
+	text := w.layout.Text
+	end := from.valueEnd()
+	if from.role == header {
+		end += len("]")
+	}
+	if !splice.AtLineEnd(text, splice.SkipBlanks(text, end)) {
 		beside = afterBlank(text[end:splice.LineEnd(text, end)])
 	}
-	return strings.ReplaceAll(unixLines(text[from.top:from.start]), "\r", "\n"), beside
+	return rows.WithLineFeeds(text[from.top:from.start]), beside, rows.WithLineFeeds(text[from.end:from.bottom])
 }
 
 // checkLength refuses a line whose end the file's reader would take for another line.

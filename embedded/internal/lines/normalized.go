@@ -50,24 +50,6 @@ func (p NormalizedText) Insert(pos int, lines string) splice.Edit {
 	return splice.Edit{Start: pos, End: pos, Text: strings.ReplaceAll(lines, "\n", splice.Newline(p.Text, pos))}
 }
 
-// Top returns the start of the comments that go with the entry whose line starts
-// at start: those directly above it and below floor, unless they head the
-// document. Marks holds the characters that start a comment.
-func (p NormalizedText) Top(floor, start int, marks string) int {
-	top := start
-	for top > floor {
-		above := splice.PreviousLine(p.Text, top)
-		if strings.IndexByte(marks, p.Text[splice.SkipBlanks(p.Text, above)]) < 0 {
-			break
-		}
-		top = above
-	}
-	if floor == 0 && strings.TrimSpace(p.Text[:top]) == "" {
-		return start
-	}
-	return top
-}
-
 // BlankAbove reports whether a blank line comes before the one that starts at start.
 func (p NormalizedText) BlankAbove(start int) bool {
 	return start > 0 && splice.AtLineEnd(p.Text, splice.SkipBlanks(p.Text, splice.PreviousLine(p.Text, start)))

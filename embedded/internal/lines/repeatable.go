@@ -14,12 +14,6 @@ import (
 // list of them. Either is marked repeatable. For each child, members has the
 // indexes of its entries.
 func Group(entries []tree.Child) (children []tree.Child, members [][]int) {
-	return GroupWithTextKey(entries, "")
-}
-
-// GroupWithTextKey is [Group] for a format that gives strings a [tree.Spec.TextKey],
-// which those that have one keep.
-func GroupWithTextKey(entries []tree.Child, textKey string) (children []tree.Child, members [][]int) {
 	childOf := make(map[string]int, len(entries))
 	for i, entry := range entries {
 		at, seen := childOf[entry.Key]
@@ -33,28 +27,26 @@ func GroupWithTextKey(entries []tree.Child, textKey string) (children []tree.Chi
 	}
 	for at, indexes := range members {
 		first := children[at].Value
-		spec := tree.Spec{Kind: tree.List, Line: first.Line(), Repeatable: true}
 		if len(indexes) == 1 {
-			spec.Kind = first.Kind()
-			spec.Text = first.Text()
-			spec.Bare = first.Bare()
-			spec.Children = first.Children()
-			if first.AsMapping() != first {
-				spec.TextKey = textKey
-			}
-		} else {
-			spec.Children = make([]tree.Child, len(indexes))
-			for item, i := range indexes {
-				spec.Children[item].Value = entries[i].Value
-			}
+			children[at].Value = first.AsRepeatable()
+			continue
 		}
-		children[at].Value = tree.New(spec)
+		items := make([]tree.Child, len(indexes))
+		for item, i := range indexes {
+			items[item].Value = entries[i].Value
+		}
+		children[at].Value = tree.New(tree.Spec{Kind: tree.List, Line: first.Line(), Repeatable: true, Children: items})
 	}
 	return children, members
 }
 
+// GroupWithTextKey is [Group].
+func GroupWithTextKey(entries []tree.Child, _ string) (children []tree.Child, members [][]int) {
+	return Group(entries)
+}
+
 // Items returns the values that a name is to stand with: the items of a list,
-// or else the one value.
+// or else the one value. The items of a copy are copies.
 func Items(value *tree.Node) []*tree.Node {
 	if value.Kind() != tree.List {
 		return []*tree.Node{value}
@@ -62,6 +54,9 @@ func Items(value *tree.Node) []*tree.Node {
 	items := make([]*tree.Node, value.Len())
 	for i, item := range value.All() {
 		items[i] = item.Value
+		if value.IsCopy() {
+			items[i] = item.Value.AsCopy()
+		}
 	}
 	return items
 }
@@ -97,7 +92,11 @@ func oneOverSeveral(old *tree.Node) error {
 	const most = 12
 	err := problem.New("the name stands %d times, and one value would replace them all", old.Len())
 	for _, item := range Items(old)[:min(old.Len(), most)] {
-		err = err.Hint("line %d: %s", item.Line(), describeItem(item))
+		if item.Line() == 0 {
+			err = err.Hint("from an earlier entry: %s", describeItem(item))
+		} else {
+			err = err.Hint("line %d: %s", item.Line(), describeItem(item))
+		}
 	}
 	if old.Len() > most {
 		err = err.Hint("and %d more", old.Len()-most)

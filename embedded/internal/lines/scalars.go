@@ -5,21 +5,6 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// AsText returns a tree with its numbers and booleans as the strings that spell them.
-func AsText(n *tree.Node) *tree.Node {
-	switch kind := n.Kind(); {
-	case kind == tree.Number || kind == tree.Bool:
-		return tree.New(tree.Spec{Kind: tree.String, Text: n.Text(), Tag: n.Tag()})
-	case kind.IsScalar():
-		return n
-	}
-	children := n.Children()
-	for i, child := range children {
-		children[i] = child.With(AsText(child.Value))
-	}
-	return n.WithChildren(children)
-}
-
 // Require returns an error unless n is of the one kind that a place can hold,
 // and has no tag. The place reads like "an INI value".
 func Require(place string, n *tree.Node, kind tree.Kind) error {

@@ -41,11 +41,11 @@ func Read(text string) (*Document, error) {
 func (d *Document) Root() *tree.Node { return d.root }
 
 // Normalize returns want with every line as a string.
-func (*Document) Normalize(want *tree.Node) *tree.Node { return AsText(want) }
+func (*Document) Normalize(want *tree.Node) *tree.Node { return want.AsText() }
 
 // Edits returns what makes the text hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
-	want = AsText(want)
+	want = want.AsText()
 	if err := check(want); err != nil {
 		return nil, err
 	}

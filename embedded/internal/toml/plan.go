@@ -53,16 +53,16 @@ func (w *writer) editSections() {
 			if before := w.sections[i-1]; w.goneSections[before] == whole {
 				start = before.end() // What lies between two parts of it is its own.
 			}
-			edit := w.normalized.Insert(start, strings.Join(append(above, beneath...), gap))
+			edit := w.layout.Insert(start, strings.Join(append(above, beneath...), gap))
 			edit.End = s.end()
 			if start < s.top && edit.Text != "" && len(w.above[whole.first]) > 0 {
-				edit.Text = w.withLineEnds(gap, start) + edit.Text
+				edit.Text = w.layout.WithLineEnds(gap, start) + edit.Text
 			}
 			w.edits = append(w.edits, edit)
 			continue
 		}
 		if len(above) > 0 {
-			w.edits = append(w.edits, w.normalized.Insert(s.top, strings.Join(above, gap)+gap))
+			w.edits = append(w.edits, w.layout.Insert(s.top, strings.Join(above, gap)+gap))
 		}
 		stays := w.editPairs(s)
 		if len(beneath) > 0 {
@@ -70,7 +70,7 @@ func (w *writer) editSections() {
 			if stays || pos > s.end() {
 				text = gap + text
 			}
-			w.edits = append(w.edits, w.normalized.Insert(pos, text))
+			w.edits = append(w.edits, w.layout.Insert(pos, text))
 		}
 	}
 }
@@ -85,7 +85,7 @@ func (w *writer) editPairs(s *section) bool {
 			stays = true
 		}
 		if added := w.after[p]; len(added) > 0 {
-			w.edits = append(w.edits, w.normalized.Insert(p.end, asLines(splice.Indentation(w.normalized.Text, p.start), added)))
+			w.edits = append(w.edits, w.layout.Insert(p.end, asLines(splice.Indentation(w.layout.Text, p.start), added)))
 			stays = true
 		}
 	}
@@ -102,7 +102,7 @@ func (w *writer) editPairs(s *section) bool {
 			text += "\n"
 		}
 	}
-	w.edits = append(w.edits, w.normalized.Insert(pos, text))
+	w.edits = append(w.edits, w.layout.Insert(pos, text))
 	return true
 }
 
@@ -111,10 +111,10 @@ func (w *writer) editPairs(s *section) bool {
 func (w *writer) bottom(i int) int {
 	pos := w.sections[i].end()
 	if i == len(w.sections)-1 {
-		return w.normalized.End(pos)
+		return w.layout.End(pos)
 	}
-	for next := w.sections[i+1].top; pos < next && w.normalized.Text[splice.SkipBlanks(w.normalized.Text, pos)] == '#'; {
-		pos = splice.NextLine(w.normalized.Text, pos)
+	for next := w.sections[i+1].top; pos < next && w.layout.Text[splice.SkipBlanks(w.layout.Text, pos)] == '#'; {
+		pos = splice.NextLine(w.layout.Text, pos)
 	}
 	return pos
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -29,19 +30,19 @@ const maxValues = 1_000_000
 // Read parses text. Placeholders are looked for only if it does not parse as it
 // is, so that valid TOML always reads as itself.
 func Read(text string) (*Document, error) {
-	normalized := lines.Normalize(text)
-	d, err := read(normalized, nil)
+	layout := rows.NewLineText(text, "#")
+	d, err := read(layout, nil)
 	if err == nil || problem.From(err).Class != problem.Syntax {
 		return d, err
 	}
-	return read(normalized, mask(normalized.Text))
+	return read(layout, mask(layout.Text))
 }
 
-func read(normalized lines.NormalizedText, m *masks) (*Document, error) {
+func read(layout *rows.Text, m *masks) (*Document, error) {
 	first := &section{}
 	first.table = &node{form: headed, line: 1, depth: 1, body: &first.body, section: first, first: first, last: first}
-	d := &Document{normalized: normalized, root: first.table, sections: []*section{first}, masks: m, placeholders: map[*tree.Node]bool{}}
-	r := reader{Document: d, text: normalized.Text}
+	d := &Document{layout: layout, root: first.table, sections: []*section{first}, masks: m, placeholders: map[*tree.Node]bool{}}
+	r := reader{Document: d, text: layout.Text}
 	switch {
 	case m == nil:
 		r.parser.Reset([]byte(r.text))
@@ -74,15 +75,16 @@ func (r *reader) expression(e *unstable.Node) error {
 	floor := current.end()
 	p, err := r.pair(e, current.table)
 	if err == nil {
-		p.top = r.normalized.Top(floor, splice.LineStart(r.text, p.start), "#")
-		p.end = splice.NextLine(r.text, p.value.end)
+		row := r.layout.Row(floor, rows.Span{Start: p.start, End: p.value.end})
+		p.top = row.Top
+		p.end = row.Bottom
 	}
 	return err
 }
 
 func (r *reader) header(e *unstable.Node, floor int) error {
 	s := &section{start: splice.LineStart(r.text, int(e.Child().Raw.Offset))}
-	s.top = r.normalized.Top(floor, s.start, "#")
+	s.header.Start = splice.SkipBlanks(r.text, s.start)
 	s.below = splice.NextLine(r.text, s.start)
 	n := r.root
 	for keys := e.Key(); keys.Next(); {
@@ -102,7 +104,13 @@ func (r *reader) header(e *unstable.Node, floor int) error {
 			return r.redefined(child, key)
 		}
 		n = child
+		_, s.header.End = span(key)
 	}
+	s.header.End = splice.SkipBlanks(r.text, s.header.End) + len("]")
+	if e.Kind == unstable.ArrayTable {
+		s.header.End += len("]")
+	}
+	s.top = r.layout.Row(floor, s.header).Top
 	n.form = headed
 	n.body = &s.body
 	n.section = s
@@ -134,10 +142,12 @@ func (r *reader) child(table *node, key *unstable.Node, f form) (n *node, isNew 
 		name = string(key.Data)
 	}
 	if n := table.byKey[name]; n != nil {
+		n.keys = append(n.keys, rows.Span{Start: start, End: end})
 		return n, false
 	}
 	n = r.add(table, f, start)
 	n.key = name
+	n.keys = []rows.Span{{Start: start, End: end}}
 	n.rawKey = r.text[start:end]
 	if table.byKey == nil {
 		table.byKey = map[string]*node{}
@@ -282,9 +292,5 @@ func (r *reader) parserError(err error) error {
 }
 
 func (r *reader) fault(pos int, cause problem.Text) error {
-	pos = min(pos, len(strings.TrimRight(r.text, " \t\r\n")))
-	start, end := max(splice.LineStart(r.text, pos), pos-50), min(splice.LineEnd(r.text, pos), pos+30)
-	excerpt := strings.TrimSpace(strings.ToValidUTF8(r.text[start:end], ""))
-	return problem.AtLine("TOML", splice.LineNumber(r.text, pos), cause).
-		Hint("%s", problem.Either("the text there reads: "+excerpt, ""))
+	return r.layout.Fault("TOML", pos, cause)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -35,7 +36,7 @@ func (w *writer) renderValue(value *tree.Node, st style, indent string, own bool
 }
 
 func (w *writer) renderBrackets(value *tree.Node, st style, indent string, own bool) (string, error) {
-	text := w.normalized.Text
+	text := w.layout.Text
 	opener, closer, model, pad := "[", "]", st.array, ""
 	if value.Kind() == tree.Mapping {
 		opener, closer, model, pad = "{", "}", st.inline, " "
@@ -84,7 +85,11 @@ func (w *writer) renderPairs(prefix string, child tree.Child, st style, indent s
 		if err != nil {
 			return nil, problem.UnderKey(err, child.Key)
 		}
-		return []string{key + lines.Separator(key, st.first, st.last) + text}, nil
+		lead := key + lines.Separator(key, st.first, st.last)
+		if !own {
+			return []string{lead + text}, nil
+		}
+		return []string{w.withComments(child.Value, lead, text, indent)}, nil
 	}
 	var all []string
 	for _, inner := range child.Value.All() {
@@ -97,14 +102,49 @@ func (w *writer) renderPairs(prefix string, child tree.Child, st style, indent s
 	return all, nil
 }
 
+// withComments returns a pair for lines of its own. One that was moved brings
+// its comments along, and an unchanged value keeps its spelling, in a copy too.
+func (w *writer) withComments(value *tree.Node, lead, text, indent string) string {
+	from := w.sourceOf(value)
+	if from == nil || from.pair == nil || from.parent.owner().form != headed {
+		return lead + text
+	}
+	p := from.pair
+	editor := rows.Editor{Text: w.layout}
+	editor.Replace(rows.Span{Start: p.start, End: from.start}, lead)
+	// Only an array's lines can be indented anew, and not those of a string.
+	raw := w.layout.Text[from.start:from.end]
+	hasLongString := strings.Contains(raw, "\n") && (strings.Contains(raw, `"""`) || strings.Contains(raw, "'''"))
+	isRespelled := hasLongString || !w.holds(from.value, value)
+	if isRespelled {
+		editor.Replace(rows.Span{Start: from.start, End: from.end}, text)
+	}
+	entry := editor.Moved(w.layout.Row(p.top, rows.Span{Start: p.start, End: from.end}), value, indent, isRespelled)
+	return strings.TrimLeft(entry.Before, " \t") + entry.Text + entry.After
+}
+
+// renderHeader returns the line of a header, with the comments of a table that was moved.
+func (w *writer) renderHeader(header string, value *tree.Node, indent string) string {
+	from := w.sourceOf(value)
+	if from == nil || from.section == nil || from == w.root {
+		return indent + header + "\n"
+	}
+	s := from.section
+	editor := rows.Editor{Text: w.layout}
+	editor.Replace(s.header, header)
+	row := w.layout.Row(s.top, s.header)
+	row.Bottom = s.below
+	return editor.Moved(row, value, indent, false).Lines(indent)
+}
+
 // renderSections spells a table or a list of tables under a name, a section to each text.
 func (w *writer) renderSections(name string, value *tree.Node, st style) ([]string, error) {
 	if value.Kind() == tree.Mapping {
 		return w.renderTable(name, false, value, st)
 	}
 	var all []string
-	for i, item := range value.All() {
-		sections, err := w.renderTable(name, true, item.Value, st)
+	for i, item := range lines.Items(value) {
+		sections, err := w.renderTable(name, true, item, st)
 		if err != nil {
 			return nil, problem.UnderIndex(err, i)
 		}
@@ -129,11 +169,13 @@ func (w *writer) renderTable(name string, item bool, value *tree.Node, st style)
 	}
 	var all []string
 	// A table of nothing but tables is defined by their headers.
-	if header := "[" + name + "]"; item || own.Len() > 0 || len(nested) == 0 {
+	from := w.sourceOf(value)
+	hadHeader := from != nil && from.section != nil
+	if header := "[" + name + "]"; item || own.Len() > 0 || len(nested) == 0 || hadHeader {
 		if item {
 			header = "[" + header + "]"
 		}
-		all = []string{st.indent + header + "\n" + own.String()}
+		all = []string{w.renderHeader(header, value, st.indent) + own.String()}
 		st.indent += w.habits.step
 	}
 	for _, child := range nested {

@@ -38,12 +38,12 @@ func (d *Document) habits() (habits, style) {
 		for _, p := range s.pairs {
 			all = append(all, p.value)
 		}
-		st = d.layout(st, s)
+		st = d.likeSection(st, s)
 		if i == 0 {
 			continue
 		}
 		if above := d.sections[i-1]; above.end() > 0 && (len(above.pairs) > 0 || !h.spaced) {
-			h.spaced = d.normalized.BlankAbove(s.top) || d.normalized.BlankAbove(splice.NextLine(d.normalized.Text, above.end()))
+			h.spaced = d.layout.BlankAbove(s.top) || d.layout.BlankAbove(splice.NextLine(d.layout.Text, above.end()))
 			h.dense = !h.spaced
 		}
 		outer := s.table.parent
@@ -61,17 +61,17 @@ func (d *Document) habits() (habits, style) {
 
 // deeper returns the indentation that the line at inner has on top of that at outer.
 func (d *Document) deeper(inner, outer int) string {
-	extra, ok := strings.CutPrefix(splice.Indentation(d.normalized.Text, inner), splice.Indentation(d.normalized.Text, outer))
+	extra, ok := strings.CutPrefix(splice.Indentation(d.layout.Text, inner), splice.Indentation(d.layout.Text, outer))
 	if !ok {
 		return ""
 	}
 	return extra
 }
 
-// layout returns st with the indentation and the separators of a section.
-func (d *Document) layout(st style, s *section) style {
+// likeSection returns st with the indentation and the separators of a section.
+func (d *Document) likeSection(st style, s *section) style {
 	if s.table != d.root {
-		st.indent = splice.Indentation(d.normalized.Text, s.start)
+		st.indent = splice.Indentation(d.layout.Text, s.start)
 		if len(s.pairs) > 0 {
 			st.inset = d.deeper(s.pairs[len(s.pairs)-1].start, s.start)
 		}
@@ -86,7 +86,7 @@ func (d *Document) below(st style, pairs []*pair) style {
 	}
 	for _, p := range pairs[max(0, len(pairs)-2):] {
 		st.first = st.last
-		st.last = lines.Lead{Key: d.normalized.Text[p.start:p.keyEnd], Separator: d.normalized.Text[p.keyEnd:p.value.start]}
+		st.last = lines.Lead{Key: d.layout.Text[p.start:p.keyEnd], Separator: d.layout.Text[p.keyEnd:p.value.start]}
 	}
 	return st
 }
@@ -96,7 +96,7 @@ func (d *Document) among(st style, neighbours []*node) style {
 	var quoted, literal int
 	count := func(n *node) {
 		if n.form == scalar && n.value.Kind() == tree.String && !n.value.Bare() {
-			if quoted++; d.normalized.Text[n.start] == '\'' {
+			if quoted++; d.layout.Text[n.start] == '\'' {
 				literal++
 			}
 		}

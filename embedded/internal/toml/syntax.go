@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/tree"
 )
 
 // Document is a TOML text.
 type Document struct {
-	normalized lines.NormalizedText
-	root       *node
+	layout *rows.Text
+	root   *node
 	// sections starts with the one above all headers.
 	sections []*section
 	// masks is nil unless the text is a template, and placeholders holds its bare values.
@@ -45,6 +45,8 @@ type node struct {
 	value *tree.Node
 	// key names it in a table, and rawKey is how that was first written.
 	key, rawKey string
+	// keys are all the places where the key is written, in headers and dotted keys too.
+	keys        []rows.Span
 	parent      *node
 	children    []*node
 	byKey       map[string]*node
@@ -67,7 +69,7 @@ type body struct{ pairs []*pair }
 type pair struct {
 	start, keyEnd int
 	value         *node
-	// In a section, top is the start of its comments and end that of the next line.
+	// In a section, top and end bound its lines with their comments.
 	top, end int
 	// Between brackets, comma is the offset of the one after it, or -1.
 	comma int
@@ -79,6 +81,8 @@ type section struct {
 	table *node
 	// top is the start of its comments, start of its line and below of the next.
 	top, start, below int
+	// header is the span of its name with the brackets.
+	header rows.Span
 }
 
 func (s *section) end() int {

@@ -11,7 +11,7 @@ import (
 
 // value makes a scalar, an array or an inline table hold want, which differs from it.
 func (w *writer) value(n *node, want *tree.Node, st style) error {
-	raw, old := w.normalized.Text[n.start:n.end], n.value
+	raw, old := w.layout.Text[n.start:n.end], n.value
 	sameKind := want.Kind() == old.Kind() && want.Tag() == ""
 	// Brackets with nothing but comments between them are edited too, so that those stay.
 	filled := n.form != scalar && strings.Trim(raw[1:len(raw)-1], " \t") != ""
@@ -42,21 +42,13 @@ func (w *writer) value(n *node, want *tree.Node, st style) error {
 func (w *writer) isMovedPlaceholder(value *tree.Node) bool { return w.placeholders[value.Origin()] }
 
 func (w *writer) replace(n *node, text string) {
-	w.edits = append(w.edits, splice.Edit{Start: n.start, End: n.end, Text: w.withLineEnds(text, n.start)})
-}
-
-// withLineEnds gives text the line breaks that are used at pos.
-func (w *writer) withLineEnds(text string, pos int) string {
-	if !strings.Contains(text, "\n") {
-		return text
-	}
-	return w.normalized.Insert(pos, text).Text
+	w.edits = append(w.edits, splice.Edit{Start: n.start, End: n.end, Text: w.layout.WithLineEnds(text, n.start)})
 }
 
 func (w *writer) array(n *node, want *tree.Node, st style) error {
 	st = w.among(st, n.children)
 	pairs := splice.AlignFunc(n.value, want, w.Alike)
-	brackets, source := w.brackets(n), n.byValue()
+	brackets := w.brackets(n)
 	indexes := make(map[*node]int, len(n.children))
 	for i, child := range n.children {
 		indexes[child] = i
@@ -65,14 +57,14 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 	for i, p := range pairs {
 		var err error
 		slot, value := &slots[i], p.Child.Value
-		switch from := source[value.Origin()]; {
+		switch from := w.sourceOf(value); {
 		case p.Old >= 0:
 			if item := n.children[p.Old]; !w.holds(item.value, value) {
 				err = w.value(item, value, st)
 			}
-		case from != nil && w.holds(from.value, value):
-			slot.Text = w.normalized.Text[from.start:from.end]
-			if _, copied := value.Comments(); !copied {
+		case from != nil && from.parent == n && w.holds(from.value, value):
+			slot.Text = w.layout.Text[from.start:from.end]
+			if !value.IsCopy() {
 				slot.Above, slot.Beside = brackets.Comments(indexes[from])
 			}
 		default:
@@ -83,7 +75,7 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 			return problem.UnderIndex(err, i)
 		}
 	}
-	if len(n.children) == 0 && splice.StartsLine(w.normalized.Text, brackets.Close) {
+	if len(n.children) == 0 && splice.StartsLine(w.layout.Text, brackets.Close) {
 		w.edits = append(w.edits, w.firstItems(n, slots))
 	} else {
 		w.edits = append(w.edits, brackets.Edits(slots)...)
@@ -93,17 +85,17 @@ func (w *writer) array(n *node, want *tree.Node, st style) error {
 
 // firstItems fills an empty array that spans lines, below any items that were commented out.
 func (w *writer) firstItems(n *node, slots []splice.Slot) splice.Edit {
-	text := w.normalized.Text
+	text := w.layout.Text
 	pos := splice.LineStart(text, n.end-1)
 	indent := splice.Indentation(text, pos) + "  "
-	if above := splice.PreviousLine(text, pos); above > n.start && !w.normalized.BlankAbove(pos) {
+	if above := splice.PreviousLine(text, pos); above > n.start && !w.layout.BlankAbove(pos) {
 		indent = splice.Indentation(text, above)
 	}
 	var items strings.Builder
 	for _, slot := range slots {
 		items.WriteString(indent + slot.Text + ",\n")
 	}
-	return w.normalized.Insert(pos, items.String())
+	return w.layout.Insert(pos, items.String())
 }
 
 // likeLast makes a new string a date among dates, and a string among strings.
@@ -140,7 +132,7 @@ func (w *writer) inline(n *node, want *tree.Node, st style) error {
 }
 
 func (w *writer) brackets(n *node) *splice.Brackets {
-	b := &splice.Brackets{Text: w.normalized.Text, Open: n.start + 1, Close: n.end - 1, LineComment: "#", Gap: " "}
+	b := &splice.Brackets{Text: w.layout.Text, Open: n.start + 1, Close: n.end - 1, LineComment: "#", Gap: " "}
 	b.Items = make([]splice.Item, len(n.body.pairs))
 	for i, p := range n.body.pairs {
 		b.Items[i] = splice.Item{Start: p.start, End: p.value.end, Comma: p.comma}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/rows"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -15,6 +16,8 @@ type writer struct {
 	habits habits
 	plan
 	edits []splice.Edit
+	// sources finds the node that a moved or copied value was read from.
+	sources splice.Sources[*node]
 }
 
 // Edits returns what makes the document hold want.
@@ -24,11 +27,12 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 	}
 	habits, st := d.habits()
 	w := writer{Document: d, habits: habits, plan: newPlan()}
+	w.sources.All = d.root.walkAll
 	if err := w.table(d.root, want, st); err != nil {
 		return nil, err
 	}
 	w.editSections()
-	return d.normalized.Restore(w.edits, false), nil
+	return d.layout.Restore(w.edits, false), nil
 }
 
 // holds reports whether an old value needs no edit to stand for want.
@@ -38,13 +42,21 @@ func (w *writer) holds(old, want *tree.Node) bool { return tree.EqualFunc(old, w
 // must keep at least one.
 func (w *writer) table(n *node, want *tree.Node, st style) error {
 	st = w.styleIn(n, st)
-	pairs := splice.AlignFunc(n.value, want, w.Alike)
+	// What is added to a table is spelled with its old key, so only one that is otherwise unchanged is renamed in its place.
+	pairs := splice.PairRenames(n.value, splice.AlignFunc(n.value, want, w.Alike), func(i int, child tree.Child) bool {
+		return n.children[i].form.isValue() || w.holds(n.children[i].value, child.Value)
+	})
 	kept := splice.Kept(pairs, len(n.children))
 	var added []tree.Child
 	for _, p := range pairs {
 		if p.Old < 0 {
 			added = append(added, p.Child)
 			continue
+		}
+		if child := n.children[p.Old]; child.key != p.Child.Key {
+			for _, key := range child.keys {
+				w.edits = append(w.edits, splice.Edit{Start: key.Start, End: key.End, Text: spellKey(p.Child.Key, child.rawKey[0] == '\'')})
+			}
 		}
 		var err error
 		switch child, value := n.children[p.Old], p.Child.Value; {
@@ -78,9 +90,9 @@ func (w *writer) styleIn(n *node, st style) style {
 	case inline:
 		st = w.below(st, n.body.pairs).flattened()
 	case headed:
-		st = w.layout(st, n.section)
+		st = w.likeSection(st, n.section)
 	case implicit:
-		st = w.layout(st, n.first)
+		st = w.likeSection(st, n.first)
 	default: // A dotted table has the style of the body that it is in.
 	}
 	return w.among(st, n.children)
@@ -97,7 +109,7 @@ func (w *writer) retype(n *node, child tree.Child, st style, added *[]tree.Child
 		w.after[n.latest] = append(w.after[n.latest], pairs...)
 		return err
 	case isTable(child.Value) || isTables(child.Value):
-		sections, err := w.renderSections(n.parent.path()+n.rawKey, child.Value, w.layout(st, n.first))
+		sections, err := w.renderSections(n.parent.path()+n.rawKey, child.Value, w.likeSection(st, n.first))
 		if err != nil {
 			return problem.UnderKey(err, child.Key)
 		}
@@ -167,7 +179,7 @@ func (w *writer) lineOf(p *pair, owner *node) (string, bool) {
 	if owner.form != headed {
 		return "", false
 	}
-	return splice.Indentation(w.normalized.Text, p.start), true
+	return splice.Indentation(w.layout.Text, p.start), true
 }
 
 // newLineIn is lineOf for a new pair of n, which follows last if there is one.
@@ -185,7 +197,7 @@ func (w *writer) newLineIn(n *node, last *pair, st style) (string, bool) {
 func (w *writer) sectionStyle(n *node, st style) style {
 	for _, child := range slices.Backward(n.children) {
 		if child.first != nil {
-			return w.among(w.layout(st, child.first), child.first.table.children)
+			return w.among(w.likeSection(st, child.first), child.first.table.children)
 		}
 	}
 	if n.owner() != w.root {
@@ -199,7 +211,6 @@ func (w *writer) tables(n *node, want *tree.Node, st style) error {
 	pairs := splice.AlignFunc(n.value, want, w.Alike)
 	name := strings.TrimSuffix(n.path(), ".")
 	var previous *node
-	var source map[*tree.Node]*node
 	like := w.styleIn(n.children[0], st)
 	for i, p := range pairs {
 		if p.Old >= 0 {
@@ -214,15 +225,12 @@ func (w *writer) tables(n *node, want *tree.Node, st style) error {
 		if previous != nil && pairs[i-1].Old >= 0 {
 			like = w.styleIn(previous, st)
 		}
-		if source == nil {
-			source = n.byValue()
-		}
 		sections, err := w.renderTable(name, true, p.Child.Value, like)
 		if err != nil {
 			return problem.UnderIndex(err, i)
 		}
-		if from := source[p.Child.Value.Origin()]; from != nil && w.holds(from.value, p.Child.Value) {
-			sections = w.sourceOf(from)
+		if from := w.sourceOf(p.Child.Value); from != nil && from.parent == n && !p.Child.Value.IsCopy() && w.holds(from.value, p.Child.Value) {
+			sections = w.sectionsOf(from)
 		}
 		if previous == nil {
 			w.above[n.first] = append(w.above[n.first], sections...)
@@ -238,17 +246,14 @@ func (w *writer) tables(n *node, want *tree.Node, st style) error {
 	return nil
 }
 
-// byValue maps the children's trees to their nodes, to know one that has moved.
-func (n *node) byValue() map[*tree.Node]*node {
-	nodes := make(map[*tree.Node]*node, len(n.children))
-	for _, child := range n.children {
-		nodes[child.value] = child
-	}
-	return nodes
+// sourceOf returns the node that a value was moved or copied from, or nil.
+func (w *writer) sourceOf(value *tree.Node) *node {
+	from, _ := w.sources.Find(value.Origin())
+	return from
 }
 
-// sourceOf returns the sections of a table as they are written, with their comments.
-func (w *writer) sourceOf(n *node) []string {
+// sectionsOf returns the sections of a table as they are written, with their comments.
+func (w *writer) sectionsOf(n *node) []string {
 	var own []*section
 	n.walk(func(n *node) {
 		if n.section != nil {
@@ -258,13 +263,17 @@ func (w *writer) sourceOf(n *node) []string {
 	slices.SortFunc(own, func(a, b *section) int { return a.start - b.start })
 	texts := make([]string, len(own))
 	for i, s := range own {
-		texts[i] = w.source(s.top, s.end())
+		texts[i] = rows.WithLineFeeds(w.layout.Text[s.top:s.end()])
 	}
 	return texts
 }
 
-func (w *writer) source(start, end int) string {
-	return strings.ReplaceAll(w.normalized.Text[start:end], "\r\n", "\n")
+// walkAll visits n and all below it, each with its value.
+func (n *node) walkAll(visit func(*tree.Node, *node)) {
+	visit(n.value, n)
+	for _, child := range n.children {
+		child.walkAll(visit)
+	}
 }
 
 // walk visits n and all below it, but does not look into values.
