@@ -127,8 +127,8 @@ func TestOneAnswer(t *testing.T) {
 		if _, err := execute(deriveCommand(), old, fork); (err != nil) != isSecret {
 			t.Fatalf("derive gives the error %v, and secrecy is %t", err, isSecret)
 		}
-		derived := run(deriveCommand(), old, fork, "--show-secrets", "--expect")
-		if got := expectedPlaces(t, derived); !slices.Equal(got, []string{path}) {
+		derived := run(deriveCommand(), old, fork, "--show-secrets")
+		if got := placesSet(t, derived); !slices.Equal(got, []string{path}) {
 			t.Fatalf("derive changes %v, want %s:\n%s", got, path, derived)
 		}
 		write(config, derived)
@@ -147,15 +147,15 @@ func TestOneAnswer(t *testing.T) {
 	})
 }
 
-// expectedPlaces returns the whole selector of each expect in a config.
-func expectedPlaces(t *rapid.T, config string) []string {
+// placesSet returns the whole selector of each value that a config sets.
+func placesSet(t *rapid.T, config string) []string {
 	doc, err := embedded.Open(config, embedded.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var places []string
 	for _, entry := range doc.Root().Get("patches").All() {
-		for _, key := range entry.Value.Get("expect").Keys() {
+		for _, key := range entry.Value.Get("set").Keys() {
 			places = append(places, strings.Trim(entry.Value.Get("into").Text()+"."+strings.TrimPrefix(key, "."), "."))
 		}
 	}
