@@ -33,6 +33,7 @@ func (d *Document) ReadBack(before, after *tree.Node) *tree.Node {
 
 // changed returns the value of a key that was there before as it will read back, or nil.
 func (d *Document) changed(key string, before, after *tree.Node) *tree.Node {
+	after = d.asStored(after)
 	switch {
 	case before.Kind() != after.Kind() || after.IsCopy(): // A copy is written as its original is spelled.
 		return nil
@@ -66,6 +67,14 @@ func (d *Document) changed(key string, before, after *tree.Node) *tree.Node {
 	return after.Edit(values, added)
 }
 
+// asStored returns a number or a boolean as text, in a format that has nothing else.
+func (d *Document) asStored(value *tree.Node) *tree.Node {
+	if value.Kind().IsScalar() && d.HoldsOnlyText() {
+		return value.AsText()
+	}
+	return value
+}
+
 func changedScalar(before, after *tree.Node) *tree.Node {
 	// Some formats give another shape to an empty value, an expression, and a value in brackets.
 	isSpecial := func(n *tree.Node) bool { return n.Text() == "" || strings.HasPrefix(n.Text(), "[") }
@@ -96,7 +105,7 @@ func (d *Document) addedTo(key string, parent *tree.Node, children []tree.Child)
 		if !isList {
 			key = child.Key
 		}
-		value := child.Value
+		value := d.asStored(child.Value)
 		spec, ok := source.Predict(key, value)
 		_, isRepeated := parent.Find(key)
 		if !ok || isRepeated || value.IsCopy() || value.Tag() != "" || isList && value.Kind() == tree.List {

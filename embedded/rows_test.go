@@ -170,7 +170,8 @@ func TestReadBack(t *testing.T) {
 				}
 				for root, step := doc.Root(), 0; root != nil && step < 3; step++ {
 					word := tree.NewString(treetest.Pick(g, "w", "w", "w", "all", "", " ", "[1]", "1979-05-27", "${A}", "a b"))
-					value := treetest.Pick(g, word, word, word, word, tree.NewList(word, word), tree.NewList(word), tree.NewMapping().Set("k", word), tree.NewMapping())
+					number := tree.New(tree.Spec{Kind: tree.Number, Text: "5"})
+					value := treetest.Pick(g, word, word, word, number, tree.NewList(word, word), tree.NewList(word), tree.NewMapping().Set("k", word), tree.NewMapping())
 					key := treetest.Pick(g, "a", "A", "n", "m", "o", "deny", "allow", "@", "@k", "#text")
 					if root = doc.ReadBack(root, setAt(root, f.path(0, key), value)); root == nil {
 						break
