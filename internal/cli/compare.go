@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/upgrade"
@@ -56,48 +60,81 @@ needless. Both renders must be unpatched.`,
 }
 
 func (f *compareFlags) compare(cmd *cobra.Command, args []string) (out preview.Output, warnings problem.List, err error) {
-	switch {
-	case len(args) != 2:
-		return out, nil, cmdutil.Usagef("give two renders, OLD and NEW")
-	case args[0] == "-" && args[1] == "-":
-		return out, nil, cmdutil.Usagef("only one of OLD and NEW can be stdin")
-	case len(f.Configs) == 0 && len(f.Params)+len(f.ParamFiles) > 0:
+	if err := checkRenders(args); err != nil {
+		return out, nil, err
+	}
+	if len(f.Configs) == 0 && len(f.Params)+len(f.ParamFiles) > 0 {
 		return out, nil, cmdutil.Usagef("parameters are for the templates of a config, given with -c")
 	}
 	options, err := f.options(cmd)
 	if err != nil {
 		return out, nil, err
 	}
-	var e *engine.Engine
 	if len(f.Configs) > 0 {
-		if e, err = f.Engine(); err != nil {
+		before, after, err := readUpgrade(cmd, args, &f.ConfigFlags, &f.kustomizeFlags)
+		if err != nil {
 			return out, nil, err
 		}
+		return upgrade.Review(before, after, options)
 	}
 	var sides [2]*delta.Side
 	for i, path := range args {
-		if sides[i], err = f.side(cmd, path, e); err != nil {
+		files, err := f.readSide(cmd, path, nil)
+		if err == nil {
+			sides[i], err = delta.NewSide(files)
+		}
+		if err != nil {
 			return out, nil, err
 		}
 	}
-	if e == nil {
-		return preview.Renders(sides[0], sides[1], options)
-	}
-	report, err := upgrade.Review(e, sides[0], sides[1], options)
-	if err != nil {
-		return out, nil, err
-	}
-	return preview.Output{Text: report.Text, Differs: report.Text != ""}, report.Warnings, nil
+	return preview.Renders(sides[0], sides[1], options)
 }
 
-// side reads one render. The engine is nil without -c.
-func (f *compareFlags) side(cmd *cobra.Command, path string, e *engine.Engine) (*delta.Side, error) {
-	files, err := f.readSide(cmd, path, f.Configs)
-	if err == nil && e != nil {
-		files, err = onlyManifests(files, &f.ConfigFlags, e)
+// checkRenders returns a usage error unless the arguments are two renders.
+func checkRenders(args []string) error {
+	switch {
+	case len(args) != 2:
+		return cmdutil.Usagef("give two renders, OLD and NEW")
+	case args[0] == "-" && args[1] == "-":
+		return cmdutil.Usagef("only one of OLD and NEW can be stdin")
 	}
-	if err != nil {
-		return nil, err
+	return nil
+}
+
+// readUpgrade reads the configs and the two renders. Under -k the entries of each side
+// get the parameters that its build gives them, and the command's own win over those.
+func readUpgrade(cmd *cobra.Command, args []string, configs *cmdutil.ConfigFlags, k *kustomizeFlags) (before, after upgrade.Input, err error) {
+	if err := configs.CheckParams(); err != nil {
+		return before, after, err
 	}
-	return delta.NewSide(files)
+	entries, err := configs.Entries()
+	if err != nil || !k.isOn {
+		// A template in a target may need the parameters of the build.
+		if _, err := engine.Compile(entries, err); err != nil {
+			return before, after, err
+		}
+	}
+	read := func(path string) (upgrade.Input, error) {
+		input := upgrade.Input{Entries: slices.Clone(entries)}
+		stage, files, err := k.readStage(cmd, path, configs.Configs)
+		if err == nil && stage != nil {
+			files = []manifest.File{stage.Input}
+			err = cmp.Or(stage.Params.Apply(input.Entries), configs.Override(input.Entries))
+		}
+		if err != nil {
+			return input, err
+		}
+		e, err := engine.Compile(input.Entries, nil)
+		if err == nil {
+			files, err = onlyManifests(files, configs, e)
+		}
+		if err == nil {
+			input.Side, err = delta.NewSide(files)
+		}
+		return input, err
+	}
+	if before, err = read(args[0]); err == nil {
+		after, err = read(args[1])
+	}
+	return before, after, err
 }

@@ -6,181 +6,287 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
-	"github.com/inlay-krm/inlay/internal/pairing"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/sequence"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
-// Review runs a config on both renders. It tells of the entries that do not fit
-// the new one, the values that they override and upstream has changed, and the
-// entries that have become needless.
-func Review(e *engine.Engine, before, after *pairing.Side, options preview.Options) (*Report, error) {
-	if _, err := pairing.Match(before, after); err != nil {
-		return nil, err
-	}
-	old, err := try(e, before)
-	if err != nil {
-		return nil, err
-	}
-	now, err := try(e, after)
-	if err != nil {
-		return nil, err
-	}
-	overrides := map[string][]string{}
-	for _, steps := range pairSteps(old, now) {
-		findOverrides(overrides, steps, options)
-	}
-	var misfits, overridden, needless []string
-	for _, source := range now.sources {
-		switch {
-		case len(now.failures[source]) > 0:
-			misfits = append(misfits, wordFailures(now.failures[source], len(old.failures[source]) > 0))
-		case old.changes(source) && !now.changes(source):
-			needless = append(needless, problem.Printable(source)+"\n  the entry changes the old render, and nothing in the new one")
-		default:
-			overridden = append(overridden, overrides[source]...)
-		}
-	}
-	sections := slices.Concat(
-		section("Entries that no longer fit:", misfits),
-		section("Overridden values that upstream has changed:", overridden),
-		section("Entries that have become needless:", needless),
-	)
-	return &Report{Text: strings.Join(sections, "\n"), Warnings: now.warnings}, nil
+// The sorts of finding, as JSON and the summary name them.
+const (
+	misfit     = "misfit"
+	lost       = "lost"
+	shifted    = "shifted"
+	overridden = "overridden"
+	needless   = "needless"
+)
+
+// Input is one render, and the entries with the parameters that they have there.
+type Input struct {
+	Side    *delta.Side
+	Entries []config.Entry
 }
 
-func section(title string, findings []string) []string {
-	if len(findings) == 0 {
+// Review runs a config on both renders. It tells of the entries that do not fit the new one, the
+// places that they no longer reach, the values that they override and upstream has changed, and
+// the entries that have become needless. The warnings are those of the run on the new render.
+func Review(before, after Input, options preview.Options) (preview.Output, problem.List, error) {
+	renders, err := Pair(before.Side, after.Side)
+	if err != nil {
+		return preview.Output{}, nil, err
+	}
+	r := review{Renders: renders, options: options, ignored: preview.Ignored{}}
+	if len(options.Ignore) > 0 {
+		for _, resource := range slices.Concat(r.Old.All, r.New.All) {
+			maps.Copy(r.ignored, options.Ignored(resource.Root()))
+		}
+	}
+	old, err := r.Run(r.Old, before.Entries)
+	if err != nil {
+		return preview.Output{}, nil, err
+	}
+	now, err := r.Run(r.New, after.Entries)
+	if err != nil {
+		return preview.Output{}, nil, err
+	}
+	for i := range now.Entries {
+		r.entry(old.Entries[i], now.Entries[i])
+	}
+	return write(r.rows, options.Style), now.Warnings, r.Err()
+}
+
+type review struct {
+	*Renders
+	options preview.Options
+	ignored preview.Ignored
+	rows    []preview.Row
+
+	// old and now are the entry under review.
+	old, now *Outcome
+	// told has what a finding about that entry has named already.
+	told map[*view.Node]bool
+}
+
+func (r *review) entry(old, now *Outcome) {
+	r.old = old
+	r.now = now
+	r.told = map[*view.Node]bool{}
+	for _, failure := range now.Problems {
+		message := failure.Error()
+		if len(old.Problems) > 0 {
+			message += "\n  the entry does not fit the old render either"
+		}
+		r.add(preview.Row{Finding: misfit, Resource: kube.ID(failure.Resource), Message: message})
+	}
+	isNeedless := len(now.Problems) == 0 && len(old.Problems) == 0 && old.Changed && !now.Changed
+	if isNeedless {
+		r.add(preview.Row{Finding: needless, Message: "the entry changes the old render, and nothing in the new one"})
+	}
+	r.indexes()
+	for _, place := range old.Places {
+		r.place(place, !isNeedless)
+	}
+	if len(old.Problems) == 0 {
+		return
+	}
+	// The run on the old render has not got to all the places.
+	for _, place := range now.Places {
+		if versions := r.Follow(place); len(versions) == len(place.Way) && len(old.At(place.SpotIn(versions))) == 0 {
+			r.override(place, place.Resource, valueAt(place, place.SpotIn(versions)), place.Value())
+		}
+	}
+}
+
+func (r *review) add(row preview.Row) {
+	entry := r.now.Entry
+	row.Entry = entry.Source
+	row.EntryName = entry.Name
+	if r.options.ShowSecrets {
+		row.Path = row.Path.Revealed()
+	}
+	r.rows = append(r.rows, row)
+}
+
+// valueAt returns what the other render has at a place's spot there, or nil.
+func valueAt(place *Place, spot Spot) *view.Node {
+	if spot.Missing != "" || place.Inserts() && len(place.Rest) == 0 {
 		return nil
 	}
-	return []string{title + "\n\n" + strings.Join(findings, "\n") + "\n"}
+	return spot.Node
 }
 
-func wordFailures(failures problem.List, failedBefore bool) string {
-	if failedBefore {
-		return failures.Error() + "\n  the entry does not fit the old render either"
+// indexes reports each index that picks another item than it did.
+func (r *review) indexes() {
+	type pick struct {
+		list     *view.Node
+		selector string
 	}
-	return failures.Error()
-}
-
-// trial is a run of the config on one render. Entries go by their source, as errors do.
-type trial struct {
-	sources  []string
-	steps    map[string]map[target]engine.Step
-	failures map[string]problem.List
-	warnings problem.List
-}
-
-// target names a step in a way that is the same in both renders. A patch of
-// several documents is several entries with one source.
-type target struct {
-	entry                 int
-	kind, namespace, name string
-	group                 string
-}
-
-func (t target) compare(other target) int {
-	return cmp.Or(t.entry-other.entry, cmp.Compare(t.kind, other.kind), cmp.Compare(t.namespace, other.namespace),
-		cmp.Compare(t.name, other.name), cmp.Compare(t.group, other.group))
-}
-
-func targetOf(step engine.Step) target {
-	id, _ := kube.Identify(step.Before)
-	name := cmp.Or(pairing.WithoutHash(id), step.Before.Get("metadata", "generateName").Text())
-	group, _ := id.GroupVersion()
-	return target{step.Entry, id.Kind, cmp.Or(id.Namespace, "default"), name, group}
-}
-
-// try returns an error only for a fault that is no entry's, such as input that does not parse.
-func try(e *engine.Engine, side *pairing.Side) (*trial, error) {
-	t := &trial{steps: map[string]map[target]engine.Step{}, failures: map[string]problem.List{}}
-	for _, entry := range e.Targets() {
-		if t.steps[entry.Source] == nil {
-			t.sources = append(t.sources, entry.Source)
-			t.steps[entry.Source] = map[target]engine.Step{}
+	picks := map[pick]*Place{}
+	for _, item := range r.now.Indexed {
+		if len(item.Rest) == 0 {
+			picks[pick{item.Way.End().Parent(), item.selector}] = item
 		}
 	}
-	var mutex sync.Mutex
-	outcome, err := e.PatchFiles(side.Files, engine.Options{AfterStep: func(step engine.Step) error {
-		mutex.Lock()
-		defer mutex.Unlock()
-		t.steps[step.Source][targetOf(step)] = step
-		return nil
-	}})
-	if err == nil {
-		t.warnings = outcome.Warnings
-	}
-	for _, failure := range problem.All(err) {
-		if t.steps[failure.Source] == nil {
-			return nil, err
+	for _, item := range r.old.Indexed {
+		versions := r.Follow(item)
+		if len(item.Rest) > 0 || len(versions) < len(item.Way)-1 {
+			continue
 		}
-		t.failures[failure.Source] = append(t.failures[failure.Source], failure)
+		other := picks[pick{versions[len(item.Way)-2], item.selector}]
+		if other == nil || len(versions) == len(item.Way) && versions.End() == plain(other.Way.End()) {
+			continue
+		}
+		was, is := item.Way.End(), other.Way.End()
+		if r.told[was] || r.ignored.Covers(was) || r.ignored.Covers(is) {
+			continue
+		}
+		r.told[was] = true
+		r.told[plain(was)] = true
+		r.add(preview.Row{
+			Finding: shifted, Resource: other.Resource.ID, Path: is.Parent().Path().Append(selector.ItemStep(is.Index())),
+			Message: r.wordShift(was, is), Old: r.options.Value(was, is), New: r.options.Value(is, was),
+		})
 	}
-	return t, nil
 }
 
-// changes reports whether an entry has changed any resource.
-func (t *trial) changes(source string) bool {
-	for _, step := range t.steps[source] {
-		if step.Changed {
-			return true
-		}
+func (r *review) wordShift(was, is *view.Node) string {
+	const message = "the index lands on another item"
+	if len(was.Step().Match) == 0 || len(is.Step().Match) == 0 {
+		return message
 	}
-	return false
+	return fmt.Sprintf("%s: it was %s, and is %s", message, was.Step(), is.Step())
 }
 
-// stepPair is one entry on one resource, in both renders.
-type stepPair struct{ old, now engine.Step }
-
-// pairSteps returns the steps that both trials have taken, for each resource in the order of the entries.
-func pairSteps(old, now *trial) [][]stepPair {
-	byResource := map[target][]stepPair{}
-	for _, source := range now.sources {
-		// A resource that has moved to another API group is found without the group.
-		moved := map[target]engine.Step{}
-		for key, step := range old.steps[source] {
-			if _, stays := now.steps[source][key]; !stays {
-				key.group = ""
-				moved[key] = step
-			}
-		}
-		for _, key := range slices.SortedFunc(maps.Keys(now.steps[source]), target.compare) {
-			withoutGroup, resource := key, key
-			withoutGroup.group = ""
-			resource.entry = 0
-			pair := stepPair{cmp.Or(old.steps[source][key], moved[withoutGroup]), now.steps[source][key]}
-			// To delete a resource is to override none of its values.
-			if pair.old.Before != nil && pair.now.After != nil {
-				byResource[resource] = append(byResource[resource], pair)
-			}
-		}
+// place reports what has become of one place that the entry had in the old render.
+func (r *review) place(place *Place, mayOverride bool) {
+	if slices.ContainsFunc(place.Way, func(node *view.Node) bool { return r.told[node] }) {
+		return
 	}
-	var all [][]stepPair
-	for _, resource := range slices.SortedFunc(maps.Keys(byResource), target.compare) {
-		all = append(all, byResource[resource])
-	}
-	return all
-}
-
-// findOverrides adds to findings, by the entry's source, what upstream has changed
-// under some steps on one resource. Each look parses the resource's documents, so
-// it first looks at many steps together, and halves them only if it sees something.
-func findOverrides(findings map[string][]string, steps []stepPair, options preview.Options) {
-	first, last := steps[0], steps[len(steps)-1]
-	versions := preview.Versions{Old: first.old.Before, OldPatched: last.old.After, New: first.now.Before, NewPatched: last.now.After}
-	const few = 4
+	versions := r.Follow(place)
+	spot := place.SpotIn(versions)
+	reached := r.now.At(spot)
+	isThere := len(versions) == len(place.Way)
+	hasFailed := len(r.now.Problems) > 0
 	switch {
-	case len(steps) == 1:
-		source := first.now.Source
-		for _, o := range preview.Overrides(versions, options) {
-			findings[source] = append(findings[source], fmt.Sprintf("%s: %s\n  old:   %s\n  new:   %s\n  entry: %s", problem.Printable(source), o.Place, o.Old, o.New, o.Patched))
+	case len(versions) == 0:
+		r.lose(place, place.Way[0], nil, "the new render has no such resource")
+	case !isThere && len(reached) == 0:
+		r.lose(place, place.Way[len(versions)], versions.End(), "upstream has removed or renamed it")
+	case !r.now.targets[place.Resource.Other]:
+		r.lose(place, place.Way[0], nil, "the target no longer matches this resource")
+	case place.InText:
+		r.matches(place, spot)
+	case len(reached) == 0 && !hasFailed:
+		r.lose(place, place.Way.End(), nil, "it is still there, and the entry no longer selects it")
+	case !mayOverride:
+	case len(reached) > 0:
+		r.override(reached[0], place.Resource.Other, place.Value(), valueAt(place, spot))
+	default:
+		r.override(place, place.Resource.Other, place.Value(), valueAt(place, spot))
+	}
+}
+
+// lose reports a value on the way to a place that the entry no longer reaches.
+// Holder is the collection of the new render that lacks it, if there is one.
+func (r *review) lose(place *Place, node, holder *view.Node, message string) {
+	isTold := func(failure *problem.Error) bool {
+		isAbout := holder != nil && failure.Resource == problem.Resource(place.Resource.Other.ID)
+		return failure.Class == problem.NoTarget || isAbout && failure.Path.Words(tree.Public) == holder.Path().Text().Words(tree.Public)
+	}
+	if r.ignored.Covers(place.Way.End()) || slices.ContainsFunc(r.now.Problems, isTold) {
+		return
+	}
+	r.told[node] = true
+	r.add(preview.Row{Finding: lost, Resource: place.Resource.ID, Path: node.Path(), Message: message})
+}
+
+// matches reports a string in which a replacement finds less than it did. One that still does its work overrides nothing.
+func (r *review) matches(place *Place, spot Spot) {
+	was, is := place.Count.Total(), r.now.Matches(spot, place.Part)
+	old, now := place.Value(), valueAt(place, spot)
+	if is >= was || r.now.Entry.Action != config.Replace || r.ignored.Covers(old) || r.ignored.Covers(now) {
+		return
+	}
+	row := preview.Row{
+		Finding: lost, Resource: place.Resource.Other.ID, Path: place.Way.End().Path(),
+		Message: fmt.Sprintf("the matches of the replacement fall from %d to %d", was, is),
+	}
+	if old != nil && !view.HasLines(old.Value().Text()) {
+		row.Old = r.options.Value(old, now)
+		row.New = r.options.Value(now, old)
+	}
+	r.add(row)
+}
+
+// override reports each of upstream's changes between two versions of the value that an entry writes or removes at a place.
+func (r *review) override(place *Place, in *Resource, old, now *view.Node) {
+	if place.InText || len(place.Path) == 0 || old == nil && now == nil {
+		return // To delete a resource is to override none of its values.
+	}
+	if place.After.Kind() == tree.Mapping && place.After == place.Before {
+		return // The patch only names the mapping.
+	}
+	top := cmp.Or(now, old)
+	var patched *view.Node
+	if place.After != nil {
+		// Under its key, a file opens in the same format as upstream's.
+		patched = view.Of(tree.NewMapping(tree.Child{Key: top.Key(), Value: place.After})).Get(top.Key())
+	}
+	r.changes(delta.Compare(old, now), in, patched)
+}
+
+// changes goes down to the smallest changes. Patched is what the entry leaves in the place of the change.
+func (r *review) changes(change *delta.Change, in *Resource, patched *view.Node) {
+	if change.Kind == delta.Same || r.ignored.Covers(change.Old) || r.ignored.Covers(change.New) {
+		return
+	}
+	if len(change.Children) == 0 {
+		r.tell(change, in, patched)
+	}
+	for _, child := range change.Children {
+		r.changes(child, in, r.patchedAt(cmp.Or(child.New, child.Old), patched))
+	}
+}
+
+// patchedAt returns the entry's version of a value, given its version of the parent.
+func (r *review) patchedAt(node, parent *view.Node) *view.Node {
+	switch {
+	case parent == nil:
+		return nil
+	case node.IsDocumentRoot() && parent.Kind() != tree.String:
+		return nil
+	}
+	return r.Child(node, parent, nil)
+}
+
+func (r *review) tell(change *delta.Change, in *Resource, patched *view.Node) {
+	old, now := change.Old, change.New
+	row := preview.Row{
+		Finding: overridden, Resource: in.ID, Path: cmp.Or(now, old).Path(),
+		Old: r.options.Value(old, now, patched), New: r.options.Value(now, old, patched), Patched: r.options.Value(patched, old, now),
+	}
+	areTexts := row.Old.Kind() == tree.String && row.New.Kind() == tree.String
+	if !areTexts || !view.HasLines(row.Old.Text()) || !view.HasLines(row.New.Text()) {
+		r.add(row)
+		return
+	}
+	oldLines, newLines := strings.Split(row.Old.Text(), "\n"), strings.Split(row.New.Text(), "\n")
+	join := func(lines []string) *tree.Node {
+		if len(lines) == 0 {
+			return nil
 		}
-	case len(steps) <= few || preview.MayOverride(versions):
-		findOverrides(findings, steps[:len(steps)/2], options)
-		findOverrides(findings, steps[len(steps)/2:], options)
+		return tree.NewString(strings.Join(lines, "\n"))
+	}
+	for _, hunk := range sequence.Diff(oldLines, newLines) {
+		row.Message = fmt.Sprintf("at line %d", hunk.NewStart+1)
+		row.Old = join(oldLines[hunk.OldStart:hunk.OldEnd])
+		row.New = join(newLines[hunk.NewStart:hunk.NewEnd])
+		r.add(row)
 	}
 }
