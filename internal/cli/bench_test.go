@@ -14,6 +14,7 @@ import (
 )
 
 func benchmark(b *testing.B, name string, command func() *cobra.Command, args ...string) {
+	b.Helper()
 	b.Run(name, func(b *testing.B) {
 		for b.Loop() {
 			if _, err := execute(command(), args...); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/parallel"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -84,13 +85,14 @@ func list(resources []resource) []listed {
 // documentsOf lists the documents and the text files in a resource, each before those within it.
 func documentsOf(r resource) []listed {
 	var rows []listed
+	id := kube.Shown(r.ID, r.Root)
 	for n := range view.Of(r.Root).All() {
 		c := n.Content()
 		if c.Document == nil && !n.IsTextFile() {
 			continue
 		}
 		row := listed{
-			File: r.file, APIVersion: r.ID.APIVersion, Kind: r.ID.Kind, Namespace: r.ID.Namespace, Name: r.ID.Name,
+			File: r.file, APIVersion: id.APIVersion, Kind: id.Kind, Namespace: id.Namespace, Name: id.Name,
 			Selector: n.Path().String(), Format: embedded.Text, Size: len(c.Text), Invalid: c.Invalid,
 			Base64: n.IsBase64() && c.Encoded || c.Needs.Base64, DataURL: c.URL, Gzip: c.Gzip,
 			NeedsFormat: c.Document == nil || c.Needs.Format != "", NeedsEncoding: c.Needs.Base64,

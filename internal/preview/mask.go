@@ -128,6 +128,8 @@ func (m *masker) show(p pair, stored *tree.Node) *tree.Node {
 	switch {
 	case m.isLifted[n]:
 		return liftedString(p, secrecy)
+	case stored.Kind() != tree.List && n.Item(0) != nil && (n.Kind() == tree.List || p.other.Kind() == tree.List):
+		return m.onlyItem(p)
 	case n.Kind().IsScalar():
 		if secrecy > tree.Public || m.secrecyWithin(n) > tree.Public || m.isChanged[n] && m.secrecyWithin(p.other) > tree.Public {
 			return p.mask()
@@ -135,13 +137,23 @@ func (m *masker) show(p pair, stored *tree.Node) *tree.Node {
 		return stored
 	case secrecy == tree.Public && !m.isChanged[n] && !p.isWhole && !m.holdsSecret(p):
 		return stored
-	case n.Kind() != stored.Kind() && stored.Kind() == tree.Mapping: // It is the only block of its name.
-		return m.tree(m.below(p, n.Item(0)))
 	case secrecy == tree.SecretKeys && n.Kind() == tree.List:
 		return p.mask()
 	}
 	m.sawSecret = m.sawSecret || secrecy > tree.Public && view.IsSecret(stored)
 	return m.collection(p, stored, secrecy)
+}
+
+// onlyItem shows a name that stands once, and that is compared as a list of one.
+func (m *masker) onlyItem(p pair) *tree.Node {
+	item := m.below(p, p.node.Item(0))
+	if m.leavesOut(item) {
+		return nil
+	}
+	if shown := m.tree(item); shown != item.node.Stored() {
+		return shown
+	}
+	return p.node.Stored()
 }
 
 func (m *masker) holdsSecret(p pair) bool {
@@ -155,9 +167,6 @@ func (m *masker) below(p pair, child *view.Node) pair {
 	case isPaired:
 	case child.IsItem():
 		other = p.other.Item(child.Index())
-	case p.node.Kind() == tree.Mapping && p.other.Kind() == tree.List:
-		// A name that stands once here stands several times in the other version.
-		other = m.partners[p.node.Item(0)].Get(child.Key())
 	default:
 		other = p.other.Get(child.Key())
 	}

@@ -34,31 +34,29 @@ func Renders(before, after *delta.Side, options Options) (out Output, warnings p
 	}
 	lines := []string{out.Text}
 	for _, pair := range onlyOne {
-		isShown, err := isShown(pair, options)
-		switch {
-		case err != nil:
+		line, err := lineOf(pair, options)
+		if err != nil {
 			return Output{}, nil, err
-		case isShown && pair.New == nil:
-			lines = append(lines, problem.Printable("removed: "+pair.Old.ID.String())+"\n")
-		case isShown:
-			lines = append(lines, problem.Printable("added: "+pair.New.ID.String())+"\n")
+		}
+		if line != "" {
+			lines = append(lines, problem.Printable(line)+"\n")
 		}
 	}
 	out = Output{Text: strings.Join(lines, ""), Differs: out.Differs || len(lines) > 1}
 	return out, slices.Concat(notCompared(before), notCompared(after)), nil
 }
 
-// isShown reports whether a resource that only one render has is not ignored as a whole, as by [?kind=Secret].
-func isShown(pair delta.Pair, options Options) (bool, error) {
-	if !slices.ContainsFunc(options.Ignore, startsAnywhere) {
-		return true, nil
-	}
+// lineOf names a resource that only one render has. It is empty if that is ignored as a whole, as by [?kind=Secret].
+func lineOf(pair delta.Pair, options Options) (string, error) {
 	change, err := changeOf(pair)
 	if err != nil {
-		return false, err
+		return "", err
 	}
 	d := newDifference(change, options)
-	return !d.ignored.hides(d.root), nil
+	if d.ignored.hides(d.root) {
+		return "", nil
+	}
+	return sortOf(d.root) + ": " + d.newID.String(), nil
 }
 
 func notCompared(side *delta.Side) problem.List {

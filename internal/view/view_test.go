@@ -15,7 +15,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/selector"
 )
 
-func resourceOf(t testing.TB, kind, rest string) *tree.Node {
+func resourceOf(t *testing.T, kind, rest string) *tree.Node {
 	t.Helper()
 	doc, err := embedded.Open("apiVersion: v1\nkind: "+kind+"\nmetadata: {name: a}\n"+rest+"\n", embedded.Options{Manifest: true})
 	if err != nil {
