@@ -133,9 +133,6 @@ func isYAMLByChance(root *tree.Node) bool {
 	return true
 }
 
-// FormatFor is FormatOf. It goes once its callers have moved.
-func FormatFor(name, _ string) Format { return FormatOf(name) }
-
 // Guess returns the format other than YAML and JSON that a text looks like and
 // opens in, or "". It is a suggestion for the user: no text opens by a guess.
 // The file's name may be empty.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
@@ -159,7 +160,7 @@ func (c exactCase) apply(t *testing.T, format embedded.Format) (string, error) {
 	if ops, notOps := patch.ParseOperations(changes.Root()); notOps == nil {
 		want, err = ops.Apply(doc.Root(), patch.OperationOptions{})
 	} else {
-		want, err = patch.Options{}.Merge(doc.Root(), changes.Root())
+		want, err = patch.Options{}.Merge(doc.Root(), changes.Root(), kube.Schema{})
 	}
 	if err != nil {
 		t.Fatal(err)

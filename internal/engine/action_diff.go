@@ -3,6 +3,7 @@ package engine
 import (
 	"strings"
 
+	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -73,6 +74,15 @@ func (a diffAction) edit(s *step, place *selector.Place, old *tree.Node) (*tree.
 	default:
 		return nil, problem.New("a diff changes a string, and this is %s", old.Kind())
 	}
+	encode := func(text string) string { return text }
+	if embedded.IsDataURL(before) {
+		url, err := embedded.DecodeURL(before)
+		if err != nil {
+			return nil, err
+		}
+		before = url.Text()
+		encode = url.Encode
+	}
 	if len(before) > problem.MaxString {
 		return nil, problem.TooLarge("the string")
 	}
@@ -90,8 +100,13 @@ func (a diffAction) edit(s *step, place *selector.Place, old *tree.Node) (*tree.
 	}
 	value := old
 	if result.Text != before {
-		value = tree.NewString(result.Text).WithSecrecy(max(old.Secrecy(), a.secrecy))
-		err = s.checkTextEdit(place, selector.TextEdit{What: "the diff", Format: s.Format}, old, value)
+		secrecy := max(old.Secrecy(), a.secrecy)
+		value = tree.NewString(encode(result.Text)).WithSecrecy(secrecy)
+		decoded := old
+		if old.Kind() == tree.String {
+			decoded = tree.NewString(before).WithSecrecy(old.Secrecy())
+		}
+		err = s.checkTextEdit(place, selector.TextEdit{What: "the diff", Format: s.Format}, decoded, tree.NewString(result.Text).WithSecrecy(secrecy))
 	}
 	if s.tracksPlaces && a.diff.Hunks() > 0 {
 		s.touched(touch{base: place, at: place, before: old, after: value, matches: a.diff.Hunks()})

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -181,26 +180,27 @@ func (a replaceAction) edit(s *step, base, place *selector.Place, old *tree.Node
 	if doc := place.Enclosing(); doc != nil && doc.Format() == format {
 		format = ""
 	}
-	if old.Bare() && place.InString() && !holdsBareStrings(place.Enclosing()) {
+	if old.Bare() && place.InString() && place.Enclosing().Format().Traits().Expressions {
 		return nil, problem.New("this is an expression and no string, and the replacement would turn it into one").
 			Hint("to change its source, end into at the file")
 	}
 	if err := s.checkTextEdit(place, selector.TextEdit{What: "the replacement", Format: format, Thorough: true}, old, tree.NewString(text)); err != nil {
 		return nil, err
 	}
-	// To most readers a bare yes is a boolean, and so the no in its place must be.
-	isBoolean := old.Bare() && isBooleanWord(old.Text()) && isBooleanWord(text)
-	return tree.New(tree.Spec{Kind: tree.String, Text: text, Tag: old.Tag(), Bare: isBoolean}).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
+	spec := tree.Spec{Kind: tree.String, Text: text, Tag: old.Tag(), Bare: staysBare(old, text), Edited: true}
+	return tree.New(spec).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
 }
 
-func isBooleanWord(text string) bool {
-	return slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(text))
-}
-
-// holdsBareStrings reports whether text without quotes can be a string in a
-// document. In the other formats it is source code, which only reads as a string.
-func holdsBareStrings(doc *embedded.Document) bool {
-	return doc.HoldsOnlyText() || slices.Contains([]embedded.Format{embedded.YAML, embedded.JSON, embedded.TOML}, doc.Format())
+// staysBare reports whether the new text of a string without quotes must have
+// none either. To most readers a bare yes is a boolean, and so the no in its place
+// must be. What is filled in for a bare placeholder may be of any type.
+func staysBare(old *tree.Node, text string) bool {
+	isBoolean := func(text string) bool {
+		return slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(text))
+	}
+	// No number, date or boolean has the marks of a placeholder.
+	isPlaceholder := func(text string) bool { return strings.ContainsAny(text, "${%@") || strings.HasPrefix(text, "__") }
+	return old.Bare() && (isBoolean(old.Text()) && isBoolean(text) || isPlaceholder(old.Text()) && isPlaceholder(text))
 }
 
 // search reports whether item i has found anything in some strings. First is the first value that into selects.

@@ -72,6 +72,15 @@ func (r Replacement) Finds(text string) bool {
 	return strings.Contains(text, r.text)
 }
 
+// Count returns how many occurrences a string has.
+func (r Replacement) Count(text string) int {
+	text = r.asTyped(text).plain
+	if r.regex != nil {
+		return len(r.regex.FindAllStringIndex(text, -1))
+	}
+	return strings.Count(text, r.text)
+}
+
 // Apply returns a string with every occurrence replaced. One that would grow
 // past the limit is refused before it is built.
 func (r Replacement) Apply(text string) (string, error) {

@@ -46,14 +46,14 @@ func (m Miss) meant(wanted string, names []string) string {
 	return ""
 }
 
-// keyChoices words the keys of some mappings at or below p. A message about a
+// keyChoices words the keys of some mappings. A message about a
 // Secret leaves out those that may be pieces of a value.
-func (m Miss) keyChoices(p *Place, wanted string, mappings ...*tree.Node) problem.Text {
+func (m Miss) keyChoices(wanted string, mappings ...*tree.Node) problem.Text {
 	var all, sure []string
 	for _, mapping := range mappings {
 		for _, child := range mapping.All() {
 			all = append(all, child.Key)
-			if !p.isStrayKey(mapping, child) {
+			if !problem.IsStrayKey(mapping, child) {
 				sure = append(sure, child.Key)
 			}
 		}
@@ -87,7 +87,7 @@ func (p *Place) keys() []string {
 }
 
 func (m Miss) noKey(p *Place, key string) *problem.Error {
-	choices := m.keyChoices(p, key, p.mappings()...)
+	choices := m.keyChoices(key, p.mappings()...)
 	if choices.IsZero() {
 		choices = problem.Fixed("it is empty here")
 	}
@@ -196,7 +196,7 @@ func lacksItem(p *Place, s *step) *problem.Error {
 		for _, field := range []string{"name", "kind", item.Child(0).Key} {
 			if value := item.Get(field); value != nil && value.Kind().IsScalar() {
 				example = Path{ItemStep(0, Field{Keys: []string{field}, Value: problem.Shorten(value.Text())})}.Text()
-				if field == item.Child(0).Key && p.isStrayKey(item, item.Child(0)) {
+				if field == item.Child(0).Key && problem.IsStrayKey(item, item.Child(0)) {
 					example = problem.Either(example.Words(tree.Public), "[name=web]")
 				}
 				break
@@ -215,12 +215,12 @@ func (m Miss) noMatch(p *Place, s *step) *problem.Error {
 		return m.failsFilter(s.filter, p.all())
 	case s.kind == filterStep:
 		return problem.New("this is a mapping, and the filter %s picks items of a list", s.spell()).
-			Hint("%s", m.keyChoices(p, s.filter.value, p.mappings()...)).
+			Hint("%s", m.keyChoices(s.filter.value, p.mappings()...)).
 			Hint("to test the mapping itself, write [?%s]", s.filter.condition())
 	case s.kind == patternStep && kind == tree.List:
 		return lacksItem(p, s)
 	case s.kind == patternStep:
-		return problem.New("no key fits %s", s.spell()).Hint("%s", m.keyChoices(p, strings.Join(s.pattern, ""), p.mappings()...))
+		return problem.New("no key fits %s", s.spell()).Hint("%s", m.keyChoices(strings.Join(s.pattern, ""), p.mappings()...))
 	}
 	return problem.New("this is %s with nothing in it, so %s finds nothing", kind, s.spell())
 }
@@ -278,7 +278,7 @@ func (m Miss) explainField(f *filter, err *problem.Error, tested []*Place) *prob
 	for _, place := range tested {
 		found, _, _ := place.Look(Selector{f.field}, Options{Closed: true})
 		if len(found) > 0 {
-			return m.deeper(f, err, found[0])
+			return m.deeper(f, err, found[0].node)
 		}
 		if place.node.Kind() == tree.Mapping {
 			mappings = append(mappings, place.node)
@@ -291,9 +291,9 @@ func (m Miss) explainField(f *filter, err *problem.Error, tested []*Place) *prob
 		return err.Hint("%s finds nothing there", f.spellField())
 	}
 	if f.self {
-		return err.Hint("it has no such field").Hint("%s", m.keyChoices(m.place, f.field[0].text, mappings...))
+		return err.Hint("it has no such field").Hint("%s", m.keyChoices(f.field[0].text, mappings...))
 	}
-	choices := m.keyChoices(m.place, f.field[0].text, mappings...)
+	choices := m.keyChoices(f.field[0].text, mappings...)
 	theirs := func(secrecy tree.Secrecy) string {
 		return strings.Replace(choices.Words(secrecy), "the keys", "their keys", 1)
 	}
@@ -301,15 +301,15 @@ func (m Miss) explainField(f *filter, err *problem.Error, tested []*Place) *prob
 }
 
 // deeper suggests a filter that looks into the list or mapping which the field finds.
-func (m Miss) deeper(f *filter, err *problem.Error, found *Place) *problem.Error {
+func (m Miss) deeper(f *filter, err *problem.Error, found *tree.Node) *problem.Error {
 	suggested := *f
 	suggested.field = append(slices.Clip(f.field), step{kind: allStep})
-	if found.node.Repeatable() && found.node.Kind() == tree.Mapping {
+	if found.Repeatable() && found.Kind() == tree.Mapping {
 		suggested.field = slices.Insert(suggested.field, len(f.field), step{kind: itemsStep})
 	}
-	if found.node.Kind() == tree.List {
+	if found.Kind() == tree.List {
 		return err.Hint("%s is a list, and a filter compares text; to look at each of its items, write %s", f.spellField(), suggested.spell())
 	}
 	return err.Hint("%s is a mapping, and a filter compares text; name one of its keys, or look at all with %s", f.spellField(), suggested.spell()).
-		Hint("%s", m.keyChoices(found, "", found.node))
+		Hint("%s", m.keyChoices("", found))
 }

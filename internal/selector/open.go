@@ -22,9 +22,6 @@ type opened struct {
 	reading Reading
 	// byKey is the format that the key names.
 	byKey embedded.Format
-	// byChance means that nothing names a format, and the text is one line of
-	// YAML, as a password with a colon in it is.
-	byChance bool
 	// layers are the encodings around the document's text, the outermost first.
 	layers []embedded.Encoded
 	doc    *embedded.Document
@@ -95,8 +92,7 @@ func open(key string, node *tree.Node, reading Reading) (*opened, error) {
 	if node.Kind() == tree.String {
 		text = node.Text()
 	}
-	// To say encoding: base64 of a data URL is needless, and does no harm.
-	if reading.Base64 && !embedded.IsDataURL(text) {
+	if reading.Base64 && !embedded.IsDataURL(text) { // A data URL says its own encoding.
 		layer, err := decode(key, text)
 		if err != nil {
 			return nil, err
@@ -122,6 +118,17 @@ func open(key string, node *tree.Node, reading Reading) (*opened, error) {
 		return nil, err
 	}
 	o.root = o.doc.Root()
-	o.byChance = o.reading.Format == "" && o.doc.Format().Traits().TypedWords && !strings.Contains(strings.TrimSpace(text), "\n")
+	// Where nothing names a format, one line of YAML may be a password with a colon in it.
+	if o.reading.Format == "" && o.doc.Format().Traits().TypedWords && !strings.Contains(strings.TrimSpace(text), "\n") {
+		o.root = withLooseKeys(o.root)
+	}
 	return o, nil
+}
+
+func withLooseKeys(root *tree.Node) *tree.Node {
+	children := root.Children()
+	for i := range children {
+		children[i].LooseKey = true
+	}
+	return root.WithChildren(children)
 }

@@ -91,7 +91,7 @@ func (p *Place) Path() problem.Text {
 	shown := path.Text()
 	hidesKey := false
 	for i, at := range p.way() {
-		if at.InString() && !at.isNamed && !path[i].IsItem && at.index >= 0 && at.isStrayKey(at.parent.node, at.parent.node.Child(at.index)) {
+		if at.InString() && !at.isNamed && !path[i].IsItem && at.index >= 0 && problem.IsStrayKey(at.parent.node, at.parent.node.Child(at.index)) {
 			path[i].Masked = true
 			hidesKey = true
 		}
@@ -100,16 +100,6 @@ func (p *Place) Path() problem.Text {
 		return problem.Either(shown.Words(tree.Public), path.Text().Words(tree.SecretValues))
 	}
 	return shown
-}
-
-// isStrayKey reports whether a key of a mapping at or below the place may be a piece of a value.
-func (p *Place) isStrayKey(mapping *tree.Node, child tree.Child) bool {
-	for at := p; at.InString(); at = at.parent {
-		if at.opened != nil && at.opened.byChance {
-			return true
-		}
-	}
-	return problem.IsStrayKey(mapping, child)
 }
 
 // way returns the places that the steps from the root lead to. The root of a

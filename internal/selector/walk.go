@@ -109,6 +109,9 @@ func (w *walk) from(p *Place, i int, last Reading) error {
 	}
 	if i == len(w.steps) {
 		w.arrive(p, last)
+		if len(w.found) > problem.MaxNodes {
+			return problem.New("the selector finds more than the limit of 1,000,000 values").WithClass(problem.Limit)
+		}
 		return nil
 	}
 	switch s := &w.steps[i]; {

@@ -63,6 +63,7 @@
   entry: |
     patch: |
       b:
+        $patch: add
         # why
         l:
         - z

@@ -9,7 +9,7 @@
   key: app.env
   text: "X=1\n# the data\nA=$HOME/x # per user\nB=2\n"
   entry: "patch: '[{op: move, from: /A, path: /Z}]'"
-  want: "X=1\nB=2\n# the data\nZ=$HOME/x # per user\n"
+  want: "X=1\n# the data\nZ=$HOME/x # per user\nB=2\n"
 
 - name: a copied env value keeps its spelling
   key: app.env

@@ -17,7 +17,7 @@
     </configuration>
   entry: |
     mergeKeys: {configuration.property: name}
-    patch: 'configuration: {property: [{name: retries, value: 3}]}'
+    patch: 'configuration: {property: [{$patch: add, name: retries, value: 3}]}'
   want: |
     <?xml version="1.0"?>
     <configuration>
@@ -80,7 +80,7 @@
       Service:
         Connector:
         - {"@port": "80", "@old": null, "@threads": 5}
-        - {"@port": "443", "@secure": true}
+        - {$patch: add, "@port": "443", "@secure": true}
   want: |
     <Service>
       <Connector port="80"
@@ -207,7 +207,7 @@
   entry: |
     patch: |
       listener: {mode: 0644}
-      seal: {"@": awskms, region: eu, kms_key_id: abc, retries: [1, 2]}
+      seal: {$patch: add, "@": awskms, region: eu, kms_key_id: abc, retries: [1, 2]}
   want: |
     ui = true
 
@@ -230,7 +230,7 @@
   text: *vault
   entry: |
     mergeKeys: {listener: "@"}
-    patch: 'listener: [{"@": unix, address: /run/v}]'
+    patch: 'listener: [{$patch: add, "@": unix, address: /run/v}]'
   want: |
     ui = true
 
@@ -280,12 +280,12 @@
 - name: a new mapping is an object where its name is one elsewhere
   key: a.hcl
   text: "a {\n  labels = { x = 1 }\n}\nb {\n}\n"
-  entry: "patch: 'b: {labels: {y: 2}}'"
+  entry: "patch: 'b: {labels: {$patch: add, y: 2}}'"
   want: "a {\n  labels = { x = 1 }\n}\nb {\n  labels = {\n    y = 2\n  }\n}\n"
 - name: objects keep their commas or their lack of them
   key: a.hcl
   text: "a = {\n  x = 1 # c\n}\nb = { \"x\": 1 }\nc = [\n  1, // one\n  2\n]\n"
-  entry: "patch: '{a: {y: 2}, b: {y: {z: 3}}, c: [2, 3]}'"
+  entry: "patch: '{a: {y: 2}, b: {y: {$patch: add, z: 3}}, c: [{$patch: replace}, 2, 3]}'"
   want: "a = {\n  x = 1 # c\n  y = 2\n}\nb = { \"x\": 1, \"y\": { z = 3 } }\nc = [\n  2,\n  3\n]\n"
 - name: a heredoc stays one, and opens as a document
   key: a.hcl
@@ -365,7 +365,7 @@
 - name: a change of dialect that would change a string
   key: a.hcl
   text: "a = \"$${x}\"\n"
-  entry: "patch: 'loki.write: {}'"
+  entry: "patch: 'loki.write: {$patch: add}'"
   message: |-
     inlay.yaml:4: ConfigMap app: data.[a.hcl]
       only dotted block names tell Alloy from HCL here, and with this change the strings would be read by the other's rules

@@ -152,3 +152,43 @@
   entry: |
     set: {a: 'a%{b${c', b: "${b}\n", c: "${c}\n"}
   want: "a = \"a\\u0025{b\\u0024{c\"\nb = \"\\u0024{b}\\n\"\nc = <<E\n$${c}\nE\n"
+- name: replace within a bare placeholder keeps it one in JSON
+  key: a.json
+  below: "**"
+  text: |
+    {"a": ${OLD}, "b": "${OLD}", "c": __OLD__}
+  entry: &rename "replace: {text: OLD, with: NEW}"
+  want: |
+    {"a": ${NEW}, "b": "${NEW}", "c": __NEW__}
+- name: and in YAML
+  below: "**"
+  text: "a: ${OLD}\nb: '${OLD}'\nc: {{ .OLD }}\n"
+  entry: *rename
+  want: "a: ${NEW}\nb: '${NEW}'\nc: {{ .NEW }}\n"
+- name: and in TOML
+  key: a.toml
+  below: "**"
+  text: "a = ${OLD}\nb = \"${OLD}\"\nc = {{ .OLD }}\nd = 1${OLD}\n"
+  entry: *rename
+  want: "a = ${NEW}\nb = \"${NEW}\"\nc = {{ .NEW }}\nd = 1${NEW}\n"
+- name: and in an env file
+  key: a.env
+  below: "*"
+  text: "A=${OLD}/OLD\nB=\"$OLD $KEPT\"\nC='${OLD}'\n"
+  entry: *rename
+  want: "A=${NEW}/NEW\nB=\"$NEW $KEPT\"\nC='${NEW}'\n"
+- name: a dollar that a replacement brings beside a reference is text
+  key: a.env
+  below: A
+  text: "A=${HOST}/old\n"
+  entry: "replace: {text: old, with: $ecret}"
+  want: "A=\"${HOST}/\\$ecret\"\n"
+- name: it is unclear which of two new dollars is the old reference
+  key: a.env
+  below: A
+  text: "A=${OLD}\n"
+  entry: "replace: {text: 'OLD}', with: 'A}$B'}"
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[a.env].A
+      the edit changes a reference, and it is unclear which $ in the new value starts one
+      end into at the file to change its source, or use type: diff

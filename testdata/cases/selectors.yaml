@@ -109,7 +109,7 @@
 - name: a port with a protocol is another item
   input: "apiVersion: v1\nkind: Service\nmetadata: {name: s}\nspec:\n  ports: [{port: 53}, {port: 9, protocol: UDP}]\n"
   patches: |
-    - {target: {kind: Service}, patch: "spec: {ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP, name: t}, {port: 9, name: u}]}"}
+    - {target: {kind: Service}, patch: "spec: {ports: [{$patch: add, port: 53, protocol: UDP}, {port: 53, protocol: TCP, name: t}, {port: 9, name: u}]}"}
   changes: [["[{port: 53}, {port: 9, protocol: UDP}]", "[{port: 53, protocol: TCP, name: t}, {port: 9, protocol: UDP, name: u}, {port: 53, protocol: UDP}]"]]
 - name: a key of several fields, and a nested list
   text: "jobs:\n- {a: 1, b: 1, to: [x]}\n- {a: 1, b: 2, to: [x]}\n"
@@ -152,7 +152,7 @@
   patches: |
     - {target: {name: a}, into: "binaryData.[a.yaml.gz]", options: {create: true}, patch: "a: 1"}
     - {target: {name: a}, template: true, set: {metadata.labels.a: '{{ field "binaryData.[a.yaml.gz].a" }}'}}
-    - {target: {name: a}, patch: "[{op: move, from: /binaryData, path: /raw}]"}
+    - {target: {name: a}, options: {create: true}, patch: "[{op: move, from: /binaryData, path: /raw}]"}
     - {target: {name: a}, template: true, set: {raw: '{{ field "raw.*" | trunc 4 }}'}}
   data: "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {a: '1'}}, raw: H4sI}"
 - name: a whole resource replaced by a patch with no metadata

@@ -13,7 +13,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/internal/hcl"
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings/siblingstest"
+	"github.com/inlay-krm/inlay/embedded/internal/rows/rowstest"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -23,8 +23,8 @@ import (
 var rounds = flag.Uint64("rounds", 400, "how many generated documents each property test takes")
 
 // formatOf returns the format of a file with that name.
-func formatOf(name string) siblingstest.Format {
-	return siblingstest.Format{
+func formatOf(name string) rowstest.Format {
+	return rowstest.Format{
 		Read: func(text string) (splice.Source, error) { return hcl.Read(text, name) },
 		Keys: []string{"a", "b", "long_name", "rule", "stage", "for", "@", "a-b", "${a}", "$"},
 		Refusals: []string{
@@ -267,7 +267,7 @@ func TestTheLibraryReadsBackEveryText(t *testing.T) {
 }
 
 func TestRealFilesKeepTheLaws(t *testing.T) {
-	for name, text := range siblingstest.Samples(t, "hcl") {
+	for name, text := range rowstest.Samples(t, "hcl") {
 		for seed := range uint64(8) {
 			for _, result := range formatOf(name).CheckLaws(t, text, seed) {
 				if !strings.HasSuffix(name, ".alloy") {
@@ -306,7 +306,7 @@ func FuzzReadHCL(f *testing.F) {
 			if class != problem.Syntax && class != problem.Limit {
 				t.Fatalf("not a syntax error: %v", err)
 			}
-			if name == "" && class == problem.Syntax && !siblingstest.HasLoneReturn(text) {
+			if name == "" && class == problem.Syntax && !rowstest.HasLoneReturn(text) {
 				if _, diagnostics := hclsyntax.ParseConfig([]byte(text), "", hashicorp.InitialPos); !diagnostics.HasErrors() {
 					t.Fatalf("the library accepts it, but we say: %s", treetest.Unmasked(err))
 				}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded"
-	"github.com/inlay-krm/inlay/embedded/internal/siblings/siblingstest"
+	"github.com/inlay-krm/inlay/embedded/internal/rows/rowstest"
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/internal/xml"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -22,7 +22,7 @@ import (
 
 var rounds = flag.Uint64("rounds", 600, "how many generated documents the property test takes")
 
-var format = siblingstest.Format{
+var format = rowstest.Format{
 	Read: func(text string) (splice.Source, error) { return xml.Read(text) },
 	Keys: []string{"a", "b", "c", "n:d", "é", "@x", "@y", "@n:z", "#text"},
 	Refusals: []string{
@@ -146,7 +146,7 @@ func TestXmllintReadsBackEveryText(t *testing.T) {
 
 func TestRealFilesKeepTheLaws(t *testing.T) {
 	var results []string
-	for _, text := range siblingstest.Samples(t, "xml") {
+	for _, text := range rowstest.Samples(t, "xml") {
 		for seed := range uint64(15) {
 			results = append(results, format.CheckLaws(t, text, seed)...)
 		}

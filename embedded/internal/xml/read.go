@@ -215,7 +215,7 @@ func (r *reader) buildChildren(e *element) []tree.Child {
 		r.build(child)
 		entries[i] = tree.Child{Key: child.name, Value: child.value}
 	}
-	names, members := lines.GroupWithTextKey(entries, textKey)
+	names, members := lines.Group(entries)
 	for i, indexes := range members {
 		if len(indexes) == 1 {
 			e.children[indexes[0]].value = names[i].Value

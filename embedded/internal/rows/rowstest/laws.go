@@ -1,5 +1,5 @@
-// Package siblingstest holds the laws that the tests of XML and HCL share.
-package siblingstest
+// Package rowstest holds the laws that the tests of XML and HCL share.
+package rowstest
 
 import (
 	"os"
