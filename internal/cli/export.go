@@ -82,10 +82,7 @@ func (f *exportFlags) run(cmd *cobra.Command, paths []string) error {
 	if holder != nil {
 		return f.write(cmd, holder, result)
 	}
-	text, warnings, err := result.Text()
-	if err != nil {
-		return err
-	}
+	text, warnings := result.Text()
 	slices.Concat(result.Warnings, warnings).Warn(cmd.ErrOrStderr())
 	return printText(cmd, text)
 }

@@ -33,7 +33,7 @@ func BenchmarkExport(b *testing.B) {
 				patched(b, e, c.resources)
 				patching += time.Since(start)
 				start = time.Now()
-				textOf(b, exported(b, e, c.resources))
+				textOf(exported(b, e, c.resources))
 				exporting += time.Since(start)
 			}
 			b.ReportMetric(float64(exporting)/float64(patching), "patches/export")

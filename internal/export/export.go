@@ -13,7 +13,6 @@ package export
 import (
 	"slices"
 
-	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
@@ -82,10 +81,9 @@ func Patches(e *engine.Engine, files []manifest.File, options Options) (*Export,
 }
 
 // Text returns the list under the key patches, to paste into a file, and any warning about its size.
-func (x *Export) Text() (string, problem.List, error) {
-	root := tree.NewMapping().Set("patches", tree.NewList(x.Patches...))
-	text, err := embedded.Render(root, embedded.YAML)
-	return text, sizeWarning(root), err
+func (x *Export) Text() (string, problem.List) {
+	list := tree.NewList(x.Patches...)
+	return "patches:\n" + blockText(list), sizeWarning(list)
 }
 
 func about(err error, change engine.Change) *problem.Error {

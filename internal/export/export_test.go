@@ -68,10 +68,8 @@ func exported(tb testing.TB, e *engine.Engine, resources string) *export.Export 
 	return x
 }
 
-func textOf(tb testing.TB, x *export.Export) string {
-	tb.Helper()
-	text, _, err := x.Text()
-	check(tb, err)
+func textOf(x *export.Export) string {
+	text, _ := x.Text()
 	return text
 }
 
@@ -100,7 +98,7 @@ spec:
 `)
 	x, err := export.Patches(e, input(configMap+pod+secret), export.Options{})
 	check(t, err)
-	equal(t, textOf(t, x), `patches:
+	equal(t, textOf(x), `patches:
 - patch: |
     # Written by inlay export.
     apiVersion: v1
@@ -141,7 +139,7 @@ spec:
 - target:
     version: v1
     kind: Pod
-    name: web\.a
+    name: "web\\.a"
     namespace: default
   patch: |
     # Written by inlay export.
@@ -171,7 +169,7 @@ spec:
 - target:
     version: v1
     kind: Pod
-    name: web\.a
+    name: "web\\.a"
     namespace: default
   patch: |
     # Written by inlay export. It puts back the lists, which the patch above would have merged.

@@ -142,7 +142,7 @@ func TestKustomizeGivesWhatInlayGivesOrStops(t *testing.T) {
 	for name, s := range scenarios {
 		t.Run(name, func(t *testing.T) {
 			e := compile(t, s.entries)
-			patches := textOf(t, exported(t, e, s.resources))
+			patches := textOf(exported(t, e, s.resources))
 			for _, change := range append(s.changes, upstream{}) {
 				if !strings.Contains(s.resources, change.old) {
 					t.Fatalf("the resources lack %q", change.old)

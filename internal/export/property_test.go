@@ -181,7 +181,7 @@ func TestRandomEditsGiveInlaysResultAndFailClosed(t *testing.T) {
 				t.Fatalf("%v\nfrom %s\nto %s", err, encode(before), encode(after))
 			}
 			exports++
-			patches := textOf(t, x)
+			patches := textOf(x)
 			if variable.MatchString(patches) {
 				t.Errorf("Flux would find a variable in:\n%s", patches)
 			}

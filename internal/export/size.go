@@ -1,7 +1,7 @@
 package export
 
 import (
-	"encoding/json"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -22,8 +22,14 @@ func sizeWarning(value *tree.Node) problem.List {
 
 // jsonSize returns about how long the value is in JSON.
 func jsonSize(value *tree.Node) int {
-	text, _ := json.Marshal(value.Text()) // A string always encodes.
-	size := len(text)
+	text := value.Text()
+	size := len(`""`) + len(text)
+	for _, escaped := range []string{"\n", "\t", `"`, `\`} {
+		size += strings.Count(text, escaped)
+	}
+	for _, escaped := range []string{"<", ">", "&"} {
+		size += len("u003c") * strings.Count(text, escaped)
+	}
 	for _, child := range value.All() {
 		size += len(child.Key) + len(`"":,`) + jsonSize(child.Value)
 	}

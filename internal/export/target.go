@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,33 +57,36 @@ type key struct{ namespace, name string }
 
 func keyOf(id kube.ID) key { return key{namespaceOf(id), id.Name} }
 
-// indexResources reads the identities in each document that mentions a changed resource's kind.
+// indexResources indexes the changed resources, and the others that may share a name with one.
 func indexResources(files []manifest.Output, changes []engine.Change) (index, error) {
 	var all []resource
-	var kinds []string
-	changed := map[kube.ID]int{}
+	// unmet counts the changed resources that the search below will meet again.
+	unmet := map[kube.ID]int{}
+	isKnown := map[manifest.Part]bool{}
 	for _, change := range changes {
 		r := resourceOf(change.Before, change.After)
 		all = append(all, r)
-		kinds = append(kinds, r.before.Kind, r.after.Kind)
-		changed[r.before]++
+		if len(change.Document.Resources) == 1 {
+			isKnown[change.Document.Part] = true
+		} else {
+			unmet[r.before]++
+		}
 	}
-	slices.Sort(kinds)
-	kinds = slices.Compact(kinds)
 	var parts []manifest.Part
 	for _, file := range files {
 		parts = append(parts, file.Parts...)
 	}
+	words := searchWords(all)
 	found := make([][]resource, len(parts))
 	errs := make([]error, len(parts))
 	parallel.For(len(parts), func(i int) {
-		if slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(parts[i].Text, kind) }) {
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(parts[i].Text, word) }) && !isKnown[parts[i]] {
 			found[i], errs[i] = resourcesIn(parts[i])
 		}
 	})
 	for _, r := range slices.Concat(found...) {
-		if changed[r.before] > 0 {
-			changed[r.before]--
+		if unmet[r.before] > 0 {
+			unmet[r.before]--
 		} else {
 			all = append(all, r)
 		}
@@ -96,6 +100,23 @@ func indexResources(files []manifest.Output, changes []engine.Change) (index, er
 		}
 	}
 	return x, cmp.Or(errs...)
+}
+
+// searchWords returns words of which a namesake's text must hold one: the names, or
+// the kinds if there are too many names to search for.
+func searchWords(changed []resource) []string {
+	const most = 32
+	names, kinds := map[string]bool{}, map[string]bool{}
+	for _, r := range changed {
+		for _, id := range r.all() {
+			names[id.Name] = true
+			kinds[id.Kind] = true
+		}
+	}
+	if len(names) > most {
+		return slices.Collect(maps.Keys(kinds))
+	}
+	return slices.Collect(maps.Keys(names))
 }
 
 func resourcesIn(part manifest.Part) ([]resource, error) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/lazy"
 )
 
 // A patch's text has a writer of its own, because two readers constrain it. It must
@@ -71,7 +70,9 @@ func writeBlock(out *strings.Builder, node *tree.Node, indent string) {
 		}
 		switch {
 		case child.Value.Len() == 0:
-			out.WriteString(" " + leaf(child.Value, inner) + "\n")
+			out.WriteString(" ")
+			out.WriteString(leaf(child.Value, inner))
+			out.WriteString("\n")
 			continue
 		case node.Kind() == tree.List:
 			out.WriteString(" ")
@@ -102,17 +103,25 @@ func leaf(node *tree.Node, indent string) string {
 	return quotedLines(text, indent)
 }
 
-var (
-	word = lazy.Regexp(`^([A-Za-z/][\w./~-]*|\$patch)$`)
-	// typedWords are the words that some YAML reader takes for a boolean or null.
-	typedWords = []string{"y", "yes", "n", "no", "true", "false", "on", "off", "null"}
-)
+// typedWords are the words that some YAML reader takes for a boolean or null.
+var typedWords = []string{"y", "yes", "n", "no", "true", "false", "on", "off", "null"}
 
 func oneLine(text string) string {
-	if word().MatchString(text) && !slices.Contains(typedWords, strings.ToLower(text)) {
+	if isWord(text) && !slices.ContainsFunc(typedWords, func(word string) bool { return strings.EqualFold(word, text) }) {
 		return text
 	}
 	return `"` + escaped(text) + `"`
+}
+
+// isWord reports whether a text is a plain name or path, which cannot be a number or a date.
+func isWord(text string) bool {
+	for i, c := range []byte(text) {
+		mayStart := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '/' || c == '$' && i == 0
+		if !mayStart && (i == 0 || strings.IndexByte("0123456789_.~-", c) < 0) {
+			return false
+		}
+	}
+	return text != ""
 }
 
 // escaped spells a text for double quotes. Each of Go's escapes is one of YAML's too.
@@ -141,6 +150,7 @@ func fitsLiteral(text string) bool {
 
 func literal(text, indent string) string {
 	var out strings.Builder
+	out.Grow(len(text) + len(indent)*strings.Count(text, "\n") + len(indent) + len("|-\n"))
 	out.WriteString("|")
 	if !strings.HasSuffix(text, "\n") {
 		out.WriteString("-")
