@@ -91,6 +91,21 @@ func TestExportTellsTwoBasesWithOneNameApart(t *testing.T) {
 	equal(t, s.run("kustomize build ."), want)
 }
 
+func TestExportRendersAChartInTheKustomizationsNamespace(t *testing.T) {
+	s := newShell(t, "kustomize", "helm")
+	s.write("charts/shop/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}\n")
+	s.write("charts/shop/values.yaml", "")
+	s.write("charts/shop/templates/all.yaml", `apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: app, labels: {home: "{{ .Release.Namespace }}"}}
+subjects: [{kind: ServiceAccount, name: default}]
+`)
+	s.write("kustomization.yaml", "namespace: prod\nhelmCharts: [{name: shop, releaseName: shop}]\n")
+	s.write("inlay.yaml", exportConfig+"- target: {name: app}\n  patch: [{op: remove, path: /metadata/labels}, {op: remove, path: /subjects}]\n")
+	s.run("inlay export -c inlay.yaml -k . --enable-helm --to kustomization.yaml")
+	equal(t, s.run("kustomize build --enable-helm"), "apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata:\n  name: app\n")
+}
+
 func TestExportReadsNoFileThatKustomizeWouldRefuse(t *testing.T) {
 	s := newShell(t, "kustomize")
 	s.write("app.yaml", "port: 80\n")

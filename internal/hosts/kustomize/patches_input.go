@@ -14,20 +14,23 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// laterFields are those of a kustomization that act after its patches.
+// laterFields are those of a kustomization that act only after its patches.
 var laterFields = []string{
-	"namespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations", "patchesJson6902", "replicas",
+	"namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations", "patchesJson6902", "replicas",
 	"images", "imageTags", "replacements", "transformers", "validators", "vars", "buildMetadata",
 }
 
-// At its end a build adds hashes to names, mends references, drops local configs
-// and removes its own annotations. A patch sees the resources before all that. So
-// saveMetadata keeps each resource's metadata under another key, and then
-// skipTheEnd overwrites the annotations that those steps go by.
-const (
-	savedMetadata = "inlayMetadata"
-	saveMetadata  = "- {op: copy, from: /metadata, path: /" + savedMetadata + "}"
-	skipTheEnd    = `apiVersion: builtin
+// savedFields are those of a resource that the rest of the build still changes. A last
+// patch keeps a copy of each under another key. The kustomization's namespace goes
+// into all three, and must stay if there are Helm charts, which are rendered with it.
+var savedFields = []string{"metadata", "spec", "subjects"}
+
+const savedPrefix = "saved-"
+
+// At its end a build adds hashes to names, mends references and drops local configs.
+// A patch sees the resources before all that. So skipTheEnd overwrites the
+// annotations that those steps go by.
+const skipTheEnd = `apiVersion: builtin
 kind: AnnotationsTransformer
 metadata: {name: skip-the-end}
 fieldSpecs: [{path: metadata/annotations, create: true}]
@@ -38,7 +41,6 @@ annotations:
   internal.config.kubernetes.io/needsHashSuffix: disabled
   config.kubernetes.io/local-config: "false"
 `
-)
 
 // AfterPatches returns the resources as one more patch of the kustomization would see
 // them. The build runs no plugin. It reads the kustomization that edit returns,
@@ -52,7 +54,7 @@ func (b Build) AfterPatches(edit func(kustomization *tree.Node) *tree.Node) (man
 	if err != nil {
 		return manifest.File{}, err
 	}
-	text, err := endAfterPatches(file, edit)
+	text, err := b.endAfterPatches(file, edit)
 	if err != nil {
 		return manifest.File{}, err
 	}
@@ -71,10 +73,10 @@ func (b Build) AfterPatches(edit func(kustomization *tree.Node) *tree.Node) (man
 		message := strings.TrimSpace(strings.ReplaceAll(stderr, scratch, ""))
 		return manifest.File{}, fault(problem.New("%s failed", problem.Fixed(strings.Join(program, " "))).Hint("%s", cmp.Or(message, err.Error())), b.Dir)
 	}
-	return restoreMetadata(manifest.File{Name: b.Dir, Text: stdout})
+	return restoreSaved(manifest.File{Name: b.Dir, Text: stdout})
 }
 
-func endAfterPatches(file manifest.File, edit func(*tree.Node) *tree.Node) (string, error) {
+func (b Build) endAfterPatches(file manifest.File, edit func(*tree.Node) *tree.Node) (string, error) {
 	docs, err := manifest.Documents(file)
 	if err != nil {
 		return "", err
@@ -87,14 +89,22 @@ func endAfterPatches(file manifest.File, edit func(*tree.Node) *tree.Node) (stri
 	for _, field := range laterFields {
 		root = root.Set(field, nil)
 	}
+	if !b.EnableHelm {
+		root = root.Set("namespace", nil)
+	}
+	var copies string
+	for _, field := range savedFields {
+		// kustomize copies a missing field as null.
+		copies += "- {op: copy, from: /" + field + ", path: /" + savedPrefix + field + "}\n"
+	}
 	everything := tree.NewMapping().Set("name", tree.NewString(".*"))
-	save := tree.NewMapping().Set("target", everything).Set("patch", tree.NewString(saveMetadata))
+	save := tree.NewMapping().Set("target", everything).Set("patch", tree.NewString(copies))
 	patches := append(root.Get("patches").Children(), tree.Child{Value: save})
 	root = root.Set("patches", tree.NewList().WithChildren(patches)).Set("transformers", tree.NewList(tree.NewString(skipTheEnd)))
 	return embedded.Render(root, embedded.YAML)
 }
 
-func restoreMetadata(output manifest.File) (manifest.File, error) {
+func restoreSaved(output manifest.File) (manifest.File, error) {
 	docs, err := manifest.Documents(output)
 	if err != nil {
 		return output, err
@@ -102,7 +112,13 @@ func restoreMetadata(output manifest.File) (manifest.File, error) {
 	var restored strings.Builder
 	for _, doc := range slices.DeleteFunc(docs, (*manifest.Document).IsEmpty) {
 		root := doc.Root()
-		text, err := doc.Rewrite(root.Set("metadata", root.Get(savedMetadata)).Set(savedMetadata, nil))
+		for _, field := range savedFields {
+			if saved := root.Get(savedPrefix + field); saved.Kind() != tree.Null {
+				root = root.Set(field, saved)
+			}
+			root = root.Set(savedPrefix+field, nil)
+		}
+		text, err := doc.Rewrite(root)
 		if err != nil {
 			return output, err
 		}
