@@ -14,18 +14,18 @@ import (
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
-func parse(t testing.TB, text string) *tree.Node {
-	t.Helper()
+func parse(tb testing.TB, text string) *tree.Node {
+	tb.Helper()
 	doc, err := embedded.Open(text, embedded.Options{Format: embedded.YAML})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return doc.Root()
 }
 
-func compareTexts(t testing.TB, before, after string) *Change {
-	t.Helper()
-	return Compare(view.Of(parse(t, before)), view.Of(parse(t, after)))
+func compareTexts(tb testing.TB, before, after string) *Change {
+	tb.Helper()
+	return Compare(view.Of(parse(tb, before)), view.Of(parse(tb, after)))
 }
 
 // summary names each change that is not divided further.

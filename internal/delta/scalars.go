@@ -52,7 +52,8 @@ func sameKey(before, after *view.Node) bool {
 // QuotesMatter reports whether a word that can stand bare in YAML then means something
 // else to some reader, as no, 22:22, a date or a placeholder does. It asks the YAML writer.
 func QuotesMatter(word string) bool {
-	if word == "" || len(word) > len("false") && !strings.ContainsAny(word[:1], "+-.0123456789{$") {
+	mayBeKeyword := len(word) <= len("false") && !strings.ContainsAny(word, "0123456789")
+	if word == "" || !mayBeKeyword && !strings.ContainsAny(word[:1], "+-.0123456789{$") {
 		return false
 	}
 	text, err := embedded.Render(tree.NewList(tree.NewString(word)), embedded.YAML)

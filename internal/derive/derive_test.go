@@ -21,7 +21,7 @@ func printed(result *Result, err error) string {
 	if err != nil {
 		return "error: " + err.Error() + "\n"
 	}
-	text := result.Config[strings.Index(result.Config, "patches:"):]
+	_, text, _ := strings.Cut(result.Config, "  name: fork\n")
 	for _, warning := range result.Warnings {
 		text += "warning: " + warning.Error() + "\n"
 	}

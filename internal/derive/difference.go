@@ -123,8 +123,9 @@ func isSameFlag(c *delta.Change) bool {
 // readAlike reports whether two documents with equal data are also equal to their real reader.
 // For YAML, JSON and TOML the data tells all. In the other formats the order of lines, a quote
 // or an include may matter and be in no data, so only comments and white space may differ.
+// The same holds for a format that is only guessed, since a shell's variables can look like TOML.
 func readAlike(a, b view.Content, key string) bool {
-	if traits := a.Document.Format().Traits(); !traits.OnlyText && !traits.Expressions {
+	if traits := a.Document.Format().Traits(); !traits.OnlyText && !traits.Expressions && a.Needs.Format == "" {
 		return true
 	}
 	return withoutSpace(withoutComments(a, key)) == withoutSpace(withoutComments(b, key))

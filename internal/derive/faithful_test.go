@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
@@ -69,6 +70,7 @@ func TestResultIsTheForksText(t *testing.T) {
 		{"a placeholder in quotes", "a.json", "{\"a\": __N__}\n", "{\"a\": \"__N__\"}\n"},
 		{"a date", "a.toml", "a = \"2020-01-02\"\n", "a = 2020-01-02\n"},
 		{"no date", "a.toml", "a = 2020-01-02\n", "a = \"2020-01-02\"\n"},
+		{"variables that look like TOML", "vars", "A='x'\nN=1\nB='$A'\n", "A='x'\nN=1\nB=\"$A\"\n"},
 		{"a script's comment", "run.sh", "#!/bin/sh\nrun\n", "#!/bin/bash\nrun\n"},
 	} {
 		config, got := deriveFile(t, test.name, test.upstream, test.fork)
@@ -95,6 +97,29 @@ func TestCommentsAndSpellingNeedNoDiff(t *testing.T) {
 		config, got := deriveFile(t, test.name, test.upstream, test.fork)
 		if got != test.want || strings.Contains(config, "type: diff") {
 			t.Errorf("%s: got\n%s\nwant\n%s\nfrom\n%s", test.name, got, test.want, config)
+		}
+	}
+}
+
+// Operations go by index, so they must stop when upstream puts another item there.
+func TestOperationsTestTheItemsOnTheirWay(t *testing.T) {
+	open := func(text string) *tree.Node {
+		root, err := sideOf(t, "side", "kind: Thing\nmetadata: {name: a}\nspec: "+text).Resources[0].Open()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return root
+	}
+	old := open("[{name: a, l: [{name: b}]}]")
+	var p planner
+	entries := place(p.operations(p.compare(old, open("[{name: a, l: [{name: b, v: 1}]}]")).root), nil, nil)
+	for text, fits := range map[string]bool{
+		"[{name: a, l: [{name: b}, {name: c}]}]": true,
+		"[{name: a, l: [{name: c}, {name: b}]}]": false,
+		"[{name: c, l: [{name: b}]}]":            false,
+	} {
+		if _, err := apply("{kind: Thing}", entries, open(text)); (err == nil) != fits {
+			t.Errorf("%s: got the error %v", text, err)
 		}
 	}
 }

@@ -26,6 +26,8 @@ type job struct {
 
 	// old is upstream's version, and want the fork's.
 	old, want *tree.Node
+	// isAdjusted means that their texts may differ in names or annotations that do not count.
+	isAdjusted bool
 	// texts are the entries, printed.
 	entries []entry
 	texts   []string
@@ -79,6 +81,7 @@ func (j *job) open() error {
 	}
 	j.old = old
 	j.want = withoutBookkeeping(want)
+	j.isAdjusted = len(j.renamed) > 0 || j.want != want || withoutBookkeeping(old) != old
 	if name := old.Get("metadata", "name"); name != nil {
 		j.want = setPath(j.want, []string{"metadata", "name"}, name)
 	}
@@ -193,7 +196,7 @@ func (j *job) check(patched *tree.Node) error {
 	}
 	err := problem.New("the result differs here")
 	switch {
-	case j.Merge && c.New != nil && !isLiteral(c.New.Value(), false):
+	case j.Merge && c.New != nil && !isLiteral(c.New, false):
 		err = err.Hint("a merge patch cannot write null, so leave out --type merge")
 	case c.Kind == delta.Replaced && c.Old.Kind() != c.New.Kind():
 		err = err.Hint("the fork has %s, and Inlay would write %s", c.New.Kind(), c.Old.Kind())
@@ -236,19 +239,19 @@ func (j *job) checkSecrets() error {
 // countRelaid counts the documents that differ from the fork's in comments or layout. In a manifest
 // that has changed only comments count, since a new key seldom lands where the fork has it.
 func (j *job) countRelaid() int {
-	isRelaid := false
-	switch {
-	case len(j.relaid) > 0 || j.forkText == "":
+	if len(j.relaid) > 0 || j.forkText == "" {
 		return len(j.relaid)
-	case len(j.entries) > 0 || len(j.renamed) > 0 || j.old != withoutBookkeeping(j.old):
-		isRelaid = !sameComments(cmp.Or(j.patchedText, j.upstream.Part.Text), j.forkText)
-	default:
-		isRelaid = body(j.upstream.Part.Text) != body(j.forkText)
 	}
-	if isRelaid {
-		return 1
+	var isSame bool
+	if len(j.entries) > 0 || j.isAdjusted {
+		isSame = sameComments(cmp.Or(j.patchedText, j.upstream.Part.Text), j.forkText)
+	} else {
+		isSame = body(j.upstream.Part.Text) == body(j.forkText)
 	}
-	return 0
+	if isSame {
+		return 0
+	}
+	return 1
 }
 
 // apply prints entries, and runs that text on one resource.

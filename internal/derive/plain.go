@@ -2,22 +2,34 @@ package derive
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // operations returns a JSON 6902 patch, in which every value is data. It goes by
-// index, so it tests what it removes or replaces in a list.
+// index, so it tests the names of the items on its way, and what it removes or replaces in a list.
 func (p planner) operations(c *delta.Change) []entry {
 	var items []*tree.Node
 	add := func(op, path string, value *tree.Node) {
 		items = append(items, tree.NewMapping().Set("op", tree.NewString(op)).Set("path", tree.NewString(path)).Set("value", value))
 	}
 	patchedEarlier := changedItems(c)
+	tested := map[*view.Node]bool{}
 	for _, op := range c.Operations() {
+		pointer := op.Path
+		for item := op.Holder; item != nil && item != c.Old && !tested[item]; item = item.Parent() {
+			tested[item] = true
+			pointer = pointer[:strings.LastIndex(pointer, "/")]
+			for _, keys := range append(keysOf(item), nil)[0] {
+				field, _ := item.Find(selector.KeyPath(keys...))
+				add("test", pointer+pointerOf(keys), spell(field))
+			}
+		}
 		if isInList(op.Old, c.Old) && !patchedEarlier[op.Old] && !delta.IsRepeated(op.Old) {
 			add("test", op.Path, spell(op.Old))
 		}
@@ -28,6 +40,14 @@ func (p planner) operations(c *delta.Change) []entry {
 		}
 	}
 	return []entry{p.guarded(entry{at: c, selected: leaves(c), field: "patch", body: tree.NewList(items...)}, leaves(c))}
+}
+
+func pointerOf(keys []string) string {
+	var pointer strings.Builder
+	for _, key := range keys {
+		pointer.WriteString("/" + patch.EscapeToken(key))
+	}
+	return pointer.String()
 }
 
 func isInList(n, root *view.Node) bool {

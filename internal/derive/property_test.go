@@ -130,11 +130,11 @@ func checkRoundTrip(t *testing.T, upstream, fork string, options Options) (confi
 	return result.Config
 }
 
-func sideOf(t testing.TB, name, text string) *delta.Side {
-	t.Helper()
+func sideOf(tb testing.TB, name, text string) *delta.Side {
+	tb.Helper()
 	side, err := delta.NewSide([]manifest.File{{Name: name, Text: text}})
 	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
+		tb.Fatalf("%v\n%s", err, text)
 	}
 	return side
 }

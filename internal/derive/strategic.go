@@ -9,6 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // strategic returns a strategic patch. What that cannot express, such as a null, a
@@ -62,12 +63,15 @@ func (p planner) patchAt(c *delta.Change, rest *remainder) []entry {
 
 // detach leaves a change to other entries.
 func (b *builder) detach(c *delta.Change) {
-	if isSettable(c) {
+	switch {
+	case isSettable(c):
 		b.rest.values = append(b.rest.values, leaves(c)...)
-		return
+	case c.Kind == delta.Removed:
+		b.rest.inner = append(b.rest.inner, b.operations(withChildren(c.Parent, []*delta.Change{c}))...)
+	default:
+		entries := b.patchAt(c, b.rest)
+		b.rest.inner = append(b.rest.inner, entries...)
 	}
-	entries := b.patchAt(c, b.rest)
-	b.rest.inner = append(b.rest.inner, entries...)
 }
 
 // mapping returns the patch of a mapping, which stands at a path in the whole patch.
@@ -82,11 +86,11 @@ func (b *builder) mapping(c *delta.Change, at selector.Path) *tree.Node {
 		below := at.Append(child.Step())
 		child = asItems(child)
 		switch {
+		case needsOwnEntry(child):
+			b.detach(child)
 		case child.Kind == delta.Removed:
 			b.covered = append(b.covered, child)
 			add("", tree.NewNull())
-		case needsOwnEntry(child):
-			b.detach(child)
 		case isWhole(child) || child.Kind == delta.InMapping && child.Old.Schema() != nil && child.Old.Schema().Atomic():
 			b.covered = append(b.covered, leaves(child)...)
 			add("", replacement(child))
@@ -128,18 +132,26 @@ func needsOwnEntry(c *delta.Change) bool {
 	for _, step := range pathTo(c, nil) {
 		keys = append(keys, step.Key)
 	}
-	dropsList := c.Old.Kind() == tree.List && c.New.Item(0) == nil && c.New.Kind() != tree.List
-	return kube.IsIdentity(keys) || patch.IsDirective(value.Key()) || isWhole(c) && (dropsList || !isLiteral(c.New.Value(), false))
+	switch {
+	case kube.IsIdentity(keys) || patch.IsDirective(value.Key()):
+		return true
+	case c.Kind == delta.Removed || !isWhole(c):
+		return false
+	}
+	dropsList := c.Old.Kind() == tree.List && c.New.Kind() != tree.List && c.New.Item(0) == nil
+	return dropsList || !isLiteral(c.New, false)
 }
 
-// isLiteral reports whether a strategic patch takes a value as data. A null is data only within a list.
-func isLiteral(value *tree.Node, inList bool) bool {
-	for _, child := range value.All() {
-		if patch.IsDirective(child.Key) || !isLiteral(child.Value, inList || value.Kind() == tree.List) {
+// isLiteral reports whether a strategic patch takes a value as data. A null is data only
+// within what is taken whole, as a list without a key is.
+func isLiteral(n *view.Node, isTakenWhole bool) bool {
+	isPlainList := n.Kind() == tree.List && n.Stored().Kind() == tree.List && delta.MergeKeyOf(n) == nil
+	for child := range n.Children() {
+		if patch.IsDirective(child.Key()) || !isLiteral(child, isTakenWhole || isPlainList) {
 			return false
 		}
 	}
-	return inList || value.Kind() != tree.Null
+	return isTakenWhole || n.Kind() != tree.Null
 }
 
 func directive(how string) tree.Child { return tree.Child{Key: "$patch", Value: tree.NewString(how)} }

@@ -29,7 +29,7 @@ func (b *builder) list(c *delta.Change, at selector.Path) listPatch {
 	modified := e.modified
 	e.modified = nil
 	isKeyed := isPossible()
-	isSmall := c.New.Stored().Size() <= small && c.New.Stored().Kind() == tree.List && isLiteral(c.New.Stored(), true)
+	isSmall := c.New.Stored().Size() <= small && c.New.Stored().Kind() == tree.List && isLiteral(c.New, true)
 	if !isKeyed && isSmall && !slices.ContainsFunc(modified, isSameFlag) {
 		b.covered = append(b.covered, whole(c))
 		return listPatch{items: replacement(c)}
@@ -163,7 +163,7 @@ func (e *listEdit) fits(k mergeKey) bool {
 	for _, item := range e.removed {
 		own := k.orWhole(item.Old)
 		name := own.textIn(item.Old)
-		if name == "" || e.count(own).old[name] != 1 || len(own) == 0 && !canBeItem(item.Old.Value(), true) {
+		if name == "" || e.count(own).old[name] != 1 || len(own) == 0 && !canBeItem(item.Old, true) {
 			return false
 		}
 		if item.Old.Kind() == tree.Mapping {
@@ -173,7 +173,7 @@ func (e *listEdit) fits(k mergeKey) bool {
 	for _, item := range e.added {
 		own := k.orWhole(item.New)
 		name := own.textIn(item.New)
-		if name == "" || e.count(own).old[name] != freed[name] || e.count(own).new[name] != 1 || !canBeItem(item.New.Value(), len(own) == 0) {
+		if name == "" || e.count(own).old[name] != freed[name] || e.count(own).new[name] != 1 || !canBeItem(item.New, len(own) == 0) {
 			return false
 		}
 	}
@@ -183,8 +183,8 @@ func (e *listEdit) fits(k mergeKey) bool {
 
 // canBeItem reports whether a value can stand in a keyed list of a patch. An empty
 // mapping cannot, since with a mark it would speak for the whole list.
-func canBeItem(value *tree.Node, isTakenWhole bool) bool {
-	return isLiteral(value, isTakenWhole) && (value.Kind() != tree.Mapping || value.Len() > 0)
+func canBeItem(item *view.Node, isTakenWhole bool) bool {
+	return isLiteral(item, isTakenWhole) && (item.Kind() != tree.Mapping || item.Stored().Len() > 0)
 }
 
 // order returns the indexes of the new items that $setElementOrder must name. If the old
