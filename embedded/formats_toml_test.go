@@ -4,6 +4,8 @@ import "strings"
 
 var tomlEdits = []formatCase{
 	{"a comment stays", "a  = 1 # one\nb = 8_080\n", "a = 2", "a  = 2 # one\nb = 8_080\n"},
+	{"a table is renamed wherever it stands", "t.a = 1\n[t.u]\n[s]\n[[t.v]]\n", "t > r", "r.a = 1\n[r.u]\n[s]\n[[r.v]]\n"},
+	{"a key of an inline table is renamed", "i = {'a' = 1, b = 2}\n", "i/a > z", "i = {'z' = 1, b = 2}\n"},
 	{"an equal number", "a = 0x10\nb = 1\n", "a = 16 ;; b = 2", "a = 0x10\nb = 2\n"},
 	{"a float over an equal integer", "a = 1\nb = 0xE\nc = 1_000\n", "a = 1.0 ;; b = 14. ;; c = 1e3", "a = 1.0\nb = 14.0\nc = 1e3\n"},
 	{"an integer over an equal float", "a = 1.0\nb = 1.50\nc = inf\n", "a = 1 ;; b = 15e-1 ;; c = .inf", "a = 1\nb = 1.50\nc = inf\n"},

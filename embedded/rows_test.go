@@ -143,6 +143,40 @@ func TestWhoOwnsAComment(t *testing.T) {
 	}
 }
 
+// TestASectionMovesWithItsComments is for the formats in which a block ends where the next one starts.
+func TestASectionMovesWithItsComments(t *testing.T) {
+	for _, c := range []struct {
+		format     embedded.Format
+		text, want string
+		edit       func(root *tree.Node) *tree.Node
+	}{
+		{
+			embedded.TOML, "a = 1\n# on t\n[t] # h\n# on x\nx = [\n  0x1, # one\n]\n\n[s]\nk = 1\n",
+			"a = 1\n\n[s]\nk = 1\n\n# on t\n[s.t] # h\n# on x\nx = [\n  0x1, # one\n]\n",
+			func(root *tree.Node) *tree.Node { return setAt(root.Set("t", nil), []string{"s", "t"}, root.Get("t")) },
+		},
+		{
+			embedded.INI, "a = 1\n# on t\n[t] ; h\nx = 1\n", "a = 1\n# on t\n[t] ; h\nx = 1\n[c]\nx = 1\n",
+			func(root *tree.Node) *tree.Node { return root.Set("c", root.Get("t").AsCopy()) },
+		},
+		{
+			"haproxy", "global\n# on a\nbackend a\n  x 1\n  # off\nbackend b\n", "global\nbackend b\n# on a\nbackend a\n  x 1\n  y 2\n  # off\n",
+			func(root *tree.Node) *tree.Node {
+				list := root.Get("backend")
+				return root.Set("backend", list.Remove(0).Insert(1, tree.Child{Value: list.Child(0).Value.Set("y", tree.NewString("2"))}))
+			},
+		},
+	} {
+		doc, err := embedded.Open(c.text, embedded.Options{Format: c.format})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := doc.Rewrite(c.edit(doc.Root())); got != c.want {
+			t.Errorf("%s: got %q, %v, want %q", c.format, got, err, c.want)
+		}
+	}
+}
+
 // marksOf spells a tree with the marks that selectors and patchers go by, and its keys in no order.
 func marksOf(n *tree.Node) string {
 	var children []string

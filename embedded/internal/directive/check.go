@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/inlay-krm/inlay/embedded/internal/lines"
+	"github.com/inlay-krm/inlay/embedded/internal/splice"
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -80,6 +81,11 @@ func (w *writer) readsAs(spelled string, l line, strict bool) bool {
 		spelled = " " + spelled
 	}
 	s := scanner{dialect: w.dialect, text: spelled + "\n", atRoot: atRoot, strict: strict, templates: w.habits.templates}
+	// The reader takes a line of placeholders for no data, also in a file that had none.
+	reader := scanner{text: s.text, templates: true}
+	if _, isInert := reader.templateLine(splice.SkipBlanks(s.text, 0)); isInert {
+		return false
+	}
 	t, err := s.next(0)
 	if err != nil || t.name != l.name || t.value != l.value || s.skipComments(t.end) < len(s.text) {
 		return false
@@ -116,7 +122,7 @@ func (w *writer) refusal(l line) error {
 		return outsideSection()
 	case d.holdsCode(l.name):
 		return problem.New("the value must be text that ends with the Lua code in its braces")
-	case strings.ContainsFunc(l.name, unicode.IsControl) || !w.readsAs(spelled, harmless, true):
+	case strings.ContainsFunc(l.name, unicode.IsControl) || !w.readsAs(spelled, harmless, true) || l.value == "" && action().MatchString(l.name):
 		return problem.New("%s cannot hold this name", name).Hint(`a name is one word, and the arguments of a block go under "@"`)
 	case d.blocks == brackets && l.isBlock:
 		err = problem.New("a %s section has no arguments", name)
@@ -157,7 +163,7 @@ func (w *writer) checkKeys(mapping *tree.Node) error {
 		case repeated && first == child.Key:
 			return problem.RepeatedKey(mapping, child.Key)
 		case repeated:
-			return problem.New("%s and %s are the same name to %s", problem.Shorten(problem.Key(first)), problem.Shorten(problem.Key(child.Key)), problem.Fixed(w.dialect.name))
+			return problem.New("%s and %s are the same name to %s", problem.Shorten(problem.Key(first)), problem.Shorten(problem.Key(child.Key)), w.dialect.programName())
 		}
 		seen[key] = child.Key
 	}

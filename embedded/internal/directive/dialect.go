@@ -12,10 +12,12 @@
 package directive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // Dialect is the syntax of one format, and what its program makes of it.
@@ -86,6 +88,9 @@ type quoting struct {
 
 // hasSections reports whether blocks end without a closing token.
 func (d *Dialect) hasSections() bool { return d.blocks == keywords || d.blocks == brackets }
+
+// programName names the program that reads the format.
+func (d *Dialect) programName() problem.Text { return problem.Fixed(cmp.Or(d.program, d.name)) }
 
 // key returns what all spellings of a name have in common.
 func (d *Dialect) key(name string) string {

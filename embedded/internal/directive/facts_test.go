@@ -29,6 +29,7 @@ var factCases = map[*Dialect][]editCase{
 		{"a rename keeps its place", "a 1;\n# on b\nb 2; # why\nb 3;\nc 4;\n", "b > z", "a 1;\n# on b\nz 2; # why\nz 3;\nc 4;\n"},
 		{"a module's own flag", "own_flag;\n", "other_flag = ''", "own_flag;\nother_flag;\n"},
 
+		{"a format that comes too late", "server {\n}\nlog_format s3 $uri;\n", "server|access_log = f s3", "server\n  this would stand above the log_format of line 3, which it needs\n  move one of the two, with type: diff"},
 		{"no value", "root s3;\n", "root = ''", "root\n  nginx" + noValue},
 		{"no arguments", "", "location = {root: s3}", "location\n  nginx refuses this block without arguments\n  give them under \"@\""},
 		{"a bare condition", "", `if = {"@": $s3}`, "if\n  nginx takes a condition only in parentheses\n  write it as \"@\": ($name = value)"},
@@ -50,10 +51,11 @@ var factCases = map[*Dialect][]editCase{
 		{"defaults above the proxies", "global\n\nbackend b\n  server s a\n", "defaults = {mode: http} ;; backend|default-server = check", "global\n\ndefaults\n  mode http\n\nbackend b\n  default-server check\n  server s a\n"},
 		{"variables", "global\n", `global|a = '"${A-b} $C \$" ''$'' $ \x41'`, "global\n    a \"${A-b} $C \\$\" '$' $ \\x41\n"},
 
-		{"a rule above its acl", laterACLs, "frontend|http-request|0 + deny if b s3", "frontend.http-request.0\n  this would stand above the acl of line 4, which it needs\n  add it last, or use type: diff"},
+		{"a rule above its acl", laterACLs, "frontend|http-request|0 + deny if b s3", "frontend.http-request.0\n  this would stand above the acl of line 4, which it needs\n  move one of the two, with type: diff"},
 		{"a $ that is no variable", "global\n", `global|a = '"s3$"'`, "global.a\n  HAProxy takes a $ between double quotes only as the start of a variable\n  write \\$, or use single quotes"},
 		{"half an escape", "global\n", `global|a = 's3\xZ'`, "global.a\n  HAProxy takes \\x only with two hexadecimal digits\n  write \\\\x, or use single quotes"},
 		{"an empty argument", "global\n", `global|a = '"" s3'`, "global.a\n  HAProxy ignores the rest of a line from an empty argument on\n  leave the argument out"},
+		{"a directive that ends like a block", "global\n", "a = 's3 {'", "a" + outside},
 		{"no value", "global\n", "global|maxconn = ''", "global.maxconn\n  HAProxy" + noValue},
 	},
 	FluentBit: {
@@ -93,6 +95,7 @@ var factCases = map[*Dialect][]editCase{
 		{"marks that are no comment", "", "requirepass = '#a' ;; user = 'a on #5e88' ;; masterauth = =b", "requirepass #a\nuser a on #5e88\nmasterauth =b\n"},
 		{"another program's flags", "rtcsync\n", "noclientlog = ''", "rtcsync\nnoclientlog\n"},
 
+		{"a name that is a template", "flag\n", "{{a}} = ''", "{{a}}\n  conf" + oneWord},
 		{"no value", "save s3\n", "save = ''", "save\n  Redis" + noValue},
 		{"a comment", "", "maxmemory = 's3 #why'", "maxmemory\n  Redis" + noRemark},
 		{"assignments", "a 1\nb.c = s3\n", "?", "not valid conf at line 2: the line is a key, = and a value, and not a name with its arguments\n  the line reads: b.c = s3\n  for such a file give format: ini"},

@@ -41,7 +41,7 @@ func (w *writer) checkLimits(l line) error {
 		}
 		w.habits.waived[i] = w.habits.waived[i] || w.hasLine(limit.breaks)
 		if !w.habits.waived[i] {
-			return problem.New("%s %s", problem.Fixed(cmp.Or(w.dialect.program, w.dialect.name)), problem.Fixed(limit.cause)).Hint("%s", problem.Fixed(limit.hint))
+			return problem.New("%s %s", w.dialect.programName(), problem.Fixed(limit.cause)).Hint("%s", problem.Fixed(limit.hint))
 		}
 	}
 	return nil

@@ -31,8 +31,11 @@ func (l line) words() []string {
 // words: "deny all" for a directive, and "match ** {" for a block.
 func (l line) text() string {
 	parts := append([]string{l.name}, l.words()...)
-	if l.isBlock {
+	switch {
+	case l.isBlock:
 		parts = append(parts, "{")
+	case strings.HasSuffix(l.value, "{"):
+		parts = append(parts, "") // The blank at the end tells it from a block.
 	}
 	return strings.Join(parts, " ")
 }

@@ -28,7 +28,8 @@ const (
 	// last of its name goes below the upper lines.
 	catches
 	// declares means that the lower line uses a name which the upper one makes.
-	// A new one goes below that, and it is an error if it cannot.
+	// A new one that is the last of its name goes below that. Any other that
+	// comes to use the name above it is an error.
 	declares
 )
 
@@ -51,12 +52,14 @@ func (p precedence) lowerTopics(name string, value *tree.Node) []string {
 
 // arrange moves the new statements of a block to where they take effect.
 func (w *writer) arrange(block *statement, slots []*slot) error {
-	if slices.ContainsFunc(slots, (*slot).isNew) {
-		for _, rule := range w.dialect.order {
-			if err := w.sink(rule, block, slots); err != nil {
-				return err
-			}
+	hasNew := slices.ContainsFunc(slots, (*slot).isNew)
+	for _, rule := range w.dialect.order {
+		if hasNew {
+			w.sink(rule, block, slots)
 			w.raise(rule, block, slots)
+		}
+		if err := checkDeclared(rule, slots); err != nil {
+			return err
 		}
 	}
 	if w.dialect.guards == nil {
@@ -120,10 +123,10 @@ func (w *writer) putAbove(s, other *slot) {
 }
 
 // sink moves each new lower line below the last upper line of its topics.
-func (w *writer) sink(rule precedence, block *statement, slots []*slot) error {
+func (w *writer) sink(rule precedence, block *statement, slots []*slot) {
 	isLower := func(s *slot) bool { return s.isNew() && rule.lowerTopics(s.name, s.value) != nil }
 	if rule.reason == prepares || !slices.ContainsFunc(slots, isLower) {
-		return nil
+		return
 	}
 	rank(slots)
 	// A new upper line is raised afterwards, so only the old ones count here.
@@ -155,22 +158,50 @@ func (w *writer) sink(rule precedence, block *statement, slots []*slot) error {
 			s.position = leader.position
 		}
 		for _, topic := range rule.lowerTopics(s.name, s.value) {
-			switch other := upper[topic]; {
-			case other == nil || other.rank < s.rank:
-			case s.endsName:
-				s.position = w.below(other.old)
-				if s.side == apart {
-					other = ends[other.old.outermostIn(block)]
-				}
-				s.rank = other.rank + 1
-				sunk[s.name] = s
-			case rule.reason == declares:
-				return s.locate(problem.New("this would stand above the %s of line %d, which it needs", problem.Shorten(other.name), other.old.line).
-					Hint("add it last, or use type: diff"))
+			other := upper[topic]
+			if other == nil || other.rank < s.rank || !s.endsName {
+				continue
 			}
+			s.position = w.below(other.old)
+			if s.side == apart {
+				other = ends[other.old.outermostIn(block)]
+			}
+			s.rank = other.rank + 1
+			sunk[s.name] = s
 		}
 	}
 	sortByRank(slots)
+}
+
+// checkDeclared returns an error if a statement comes to use a name that only a later one declares.
+func checkDeclared(rule precedence, slots []*slot) error {
+	if rule.reason != declares {
+		return nil
+	}
+	first := map[string]int{}
+	last := -1
+	for i, s := range slices.Backward(slots) {
+		if s.isRemoved() {
+			continue
+		}
+		for _, topic := range rule.upper(s.asLine("")) {
+			first[topic] = i
+			last = max(last, i)
+		}
+	}
+	for i, s := range slots[:last+1] {
+		if s.isRemoved() || s.old != nil && s.value == s.old.node {
+			continue
+		}
+		for _, topic := range rule.lowerTopics(s.name, s.value) {
+			at, isDeclared := first[topic]
+			if !isDeclared || at <= i || slots[at].old == nil || s.old != nil && slices.Contains(rule.lowerTopics(s.name, s.old.node), topic) {
+				continue
+			}
+			return s.locate(problem.New("this would stand above the %s of line %d, which it needs", problem.Shorten(slots[at].name), slots[at].old.line).
+				Hint("move one of the two, with type: diff"))
+		}
+	}
 	return nil
 }
 

@@ -241,7 +241,7 @@ func (p *planner) explainSeveral(err error, members []int) error {
 	first := p.block.body.statements[members[0]]
 	for _, i := range members {
 		if s := p.block.body.statements[i]; s.name != first.name {
-			failure = failure.Hint("line %d spells the name %s, which is the same to %s", s.line, problem.Shorten(s.name), problem.Fixed(p.dialect.name))
+			failure = failure.Hint("line %d spells the name %s, which is the same to %s", s.line, problem.Shorten(s.name), p.dialect.programName())
 			break
 		}
 	}

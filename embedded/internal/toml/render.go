@@ -167,15 +167,16 @@ func (w *writer) renderTable(name string, item bool, value *tree.Node, st style)
 		}
 		own.WriteString(st.indent + st.inset + pairs[0] + "\n")
 	}
+	header := "[" + name + "]"
+	if item {
+		header = "[" + header + "]"
+	}
+	headerLines := w.renderHeader(header, value, st.indent)
+	hasComments := strings.TrimSpace(headerLines) != header
 	var all []string
 	// A table of nothing but tables is defined by their headers.
-	from := w.sourceOf(value)
-	hadHeader := from != nil && from.section != nil
-	if header := "[" + name + "]"; item || own.Len() > 0 || len(nested) == 0 || hadHeader {
-		if item {
-			header = "[" + header + "]"
-		}
-		all = []string{w.renderHeader(header, value, st.indent) + own.String()}
+	if item || own.Len() > 0 || len(nested) == 0 || hasComments {
+		all = []string{headerLines + own.String()}
 		st.indent += w.habits.step
 	}
 	for _, child := range nested {
