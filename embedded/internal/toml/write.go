@@ -54,9 +54,7 @@ func (w *writer) table(n *node, want *tree.Node, st style) error {
 			continue
 		}
 		if child := n.children[p.Old]; child.key != p.Child.Key {
-			for _, key := range child.keys {
-				w.edits = append(w.edits, splice.Edit{Start: key.Start, End: key.End, Text: spellKey(p.Child.Key, child.rawKey[0] == '\'')})
-			}
+			w.rename(child, p.Child.Key)
 		}
 		var err error
 		switch child, value := n.children[p.Old], p.Child.Value; {
@@ -82,6 +80,18 @@ func (w *writer) table(n *node, want *tree.Node, st style) error {
 		}
 	}
 	return w.add(n, added, st)
+}
+
+// rename changes a key wherever it is written, and keeps its quotes.
+func (w *writer) rename(n *node, key string) {
+	for _, span := range n.keys {
+		quote := w.layout.Text[span.Start]
+		spelled := spellKey(key, quote == '\'')
+		if spelled == key && (quote == '"' || quote == '\'') {
+			spelled = string(quote) + key + string(quote)
+		}
+		w.edits = append(w.edits, splice.Edit{Start: span.Start, End: span.End, Text: spelled})
+	}
 }
 
 // styleIn returns st with the examples that a table has.
