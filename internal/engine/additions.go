@@ -93,7 +93,8 @@ func (s *step) judgeKey(mapping *kube.Edit, child tree.Child, doc *embedded.Docu
 				Hint("%s", problem.Choices(child.Key, fields, "its fields are", nil))
 		}
 	}
-	if doc != nil && doc.Format() == embedded.Env {
+	// The keys of a new mapping have been compared where that was added.
+	if mapping.Old == nil || doc != nil && doc.Format() == embedded.Env {
 		return nil, nil
 	}
 	added, twin := findTwin(mapping, child)

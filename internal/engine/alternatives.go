@@ -22,7 +22,7 @@ func (s *step) searchTargetNames(matcher *kube.Matcher) {
 			name = problem.Textf("%s", problem.Value(alternative.Name)) // It may come from a lookup.
 		}
 		brief := func() *problem.Error {
-			return problem.New("the target lists the name %s, which matches no resource", name)
+			return problem.New("the target lists the name %s, which matches no resource", name).WithClass(problem.NoTarget)
 		}
 		explain := func() *problem.Error {
 			err := brief()

@@ -152,7 +152,8 @@ func TestJSONPatchSuite(t *testing.T) {
 			if c.Get("disabled") != nil {
 				continue
 			}
-			entry := "patches:\n- {target: {kind: X}, into: doc, format: json, type: json6902, patch: " + strconv.Quote(treetest.JSON(c.Get("patch"))) + "}"
+			// One test adds FOO beside foo, which is a twin to strict.
+			entry := "patches:\n- {target: {kind: X}, into: doc, format: json, type: json6902, options: {strict: false}, patch: " + strconv.Quote(treetest.JSON(c.Get("patch"))) + "}"
 			got, err := run(entry, "apiVersion: v1\nkind: X\ndoc: "+strconv.Quote(treetest.JSON(c.Get("doc"))))
 			want := c.Get("expected")
 			if want == nil {

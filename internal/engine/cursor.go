@@ -54,8 +54,8 @@ func (r *run) applyEntries(at position, node *tree.Node, flushEach bool) (*resou
 		if r.options.Steps {
 			taken.record = taken.describe(&before, c.resource)
 		}
-		// A sign that stops the build anyway is the likelier cause, and says what may have been meant.
-		if taken.failure != nil && e.Options.Strict && !r.options.Lenient && slices.ContainsFunc(taken.signs, func(one sign) bool { return !one.rule.warns }) {
+		// A wrong name is the likelier cause, and its sign says what may have been meant.
+		if taken.failure != nil && !r.options.Lenient && slices.ContainsFunc(taken.signs, sign.isAboutName) {
 			taken.outcome = outcome{signs: taken.signs, secrecy: taken.outcome.secrecy, reached: true}
 		}
 		steps = append(steps, taken)

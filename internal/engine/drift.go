@@ -53,6 +53,9 @@ type sign struct {
 	explain func() *problem.Error
 }
 
+// isAboutName reports whether the sign is that of a key or an item which may have a wrong name.
+func (s sign) isAboutName() bool { return !s.rule.warns && s.rule != changedKind }
+
 // mark returns what would say that the sign is meant.
 func (s sign) mark() Mark {
 	if s.rule.directive != "" {

@@ -61,6 +61,7 @@ func TestAPrintedValueIsOnlyData(t *testing.T) {
   template: true
   patch: |
     spec:
+      $patch: add
       whole: {{ .v }} # {{ .v }}
       double: "<{{ .v }}>"
       single: '<{{ .v }}>'

@@ -35,7 +35,7 @@ func workloadWith(kind, name, podSpec string) string {
 }
 
 // checksums patches the input with restart on, and returns the output and each workload's checksum.
-func checksums(t *testing.T, entries, input string, options engine.Options) (*engine.Outcome, map[string]string) {
+func checksums(t *testing.T, entries, input string, options engine.Options) (*engine.Report, map[string]string) {
 	t.Helper()
 	e, err := compile("options: {restart: true}\npatches:\n" + entries)
 	if err != nil {
@@ -75,7 +75,7 @@ func TestRestartAnnotatesWhatUsesTheChange(t *testing.T) {
 		workloadWith("Job", "job", mount) +
 		workloadWith("Deployment", "unrelated", "volumes: [{configMap: {name: other}}]") +
 		workloadWith("Deployment", "late", "volumes: []")
-	mountLate := "- {target: {name: late}, patch: 'spec: {template: {spec: {volumes: [{name: v, configMap: {name: app}}]}}}'}\n"
+	mountLate := "- {target: {name: late}, patch: 'spec: {template: {spec: {volumes: [{name: v, $patch: add, configMap: {name: app}}]}}}'}\n"
 
 	_, sums := checksums(t, setPort+mountLate, input, engine.Options{})
 	want := []string{"both", "custom", "env-from", "late", "projected", "value-from", "volume"}
@@ -128,11 +128,36 @@ func TestRestartKeepsToItsNamespace(t *testing.T) {
 		return strings.ReplaceAll(text, "metadata: {name", "metadata: {namespace: "+namespace+", name")
 	}
 	input := in("a", configs+workloadWith("Deployment", "same", mount)) + in("b", workloadWith("Deployment", "other", mount)) + workloadWith("Deployment", "unsure", mount)
-	outcome, sums := checksums(t, setPort, input, engine.Options{})
-	const warning = "inlay.yaml:5: Deployment unsure\n  it is not restarted: it may use ConfigMap a/app, but only one of the two has a namespace\n" +
-		"  give the other one its metadata.namespace in an entry"
-	if got := slices.Collect(maps.Keys(sums)); !slices.Equal(got, []string{"same"}) || outcome.Warnings.Error() != warning {
-		t.Errorf("got %v and the warnings\n%v", got, outcome.Warnings)
+	// One without a namespace gets that of the ConfigMap when it is applied, as a rule.
+	if _, sums := checksums(t, setPort, input, engine.Options{}); !slices.Equal(slices.Sorted(maps.Keys(sums)), []string{"same", "unsure"}) {
+		t.Errorf("got %v", sums)
+	}
+	// But a ConfigMap of that name which has none either is the one that it uses.
+	onlyInA := strings.Replace(setPort, "ConfigMap", "ConfigMap, namespace: a", 1)
+	if _, sums := checksums(t, onlyInA, input+"---\n"+configs, engine.Options{}); !slices.Equal(slices.Sorted(maps.Keys(sums)), []string{"same"}) {
+		t.Errorf("beside an unpatched ConfigMap: got %v", sums)
+	}
+}
+
+func TestALaterConfigKeepsAnEarlierRestart(t *testing.T) {
+	both := workloadWith("Deployment", "web", "volumes: [{configMap: {name: app}}, {secret: {secretName: app}}]")
+	sum := func(port string) string {
+		base, _ := checksums(t, strings.Replace(setPort, "2", port, 1), configs+both, engine.Options{})
+		_, sums := checksums(t, setPassword, base.Files[0].Text(), engine.Options{})
+		return sums["web"]
+	}
+	if sum("2") == sum("3") {
+		t.Error("the overlay's checksum does not follow a change in its base")
+	}
+}
+
+func TestRestartTellsOfAnImmutableObject(t *testing.T) {
+	immutable := strings.Replace(configs, "kind: ConfigMap\n", "kind: ConfigMap\nimmutable: true\n", 1)
+	report, _ := checksums(t, setPort, immutable+workloadWith("Deployment", "a", mount)+workloadWith("Deployment", "b", mount), engine.Options{})
+	const want = "inlay.yaml:5: ConfigMap app\n  it is immutable, so a cluster that has it refuses the change, and its users restart with the old content\n" +
+		"  give it a new name, or delete it before you apply this"
+	if got := report.Warnings.Error(); got != want {
+		t.Errorf("got the warnings\n%s", got)
 	}
 }
 

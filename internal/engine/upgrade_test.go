@@ -11,7 +11,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
-// upgrade makes a random document, and a strict entry that fits it.
+// upgrade makes a random document, and an entry that fits it.
 type upgrade struct {
 	treetest.Generator
 	words int
@@ -99,14 +99,14 @@ func changed(node *tree.Node, word, name string) *tree.Node {
 	return node.WithChildren(children)
 }
 
-func TestAStrictPatchStopsAtWhatUpstreamMovedOnItsWay(t *testing.T) {
+func TestAPatchWithNoOptionsStopsAtWhatUpstreamMovedOnItsWay(t *testing.T) {
 	for seed := range uint64(400) {
 		u := &upgrade{Generator: treetest.New(seed)}
 		doc := u.mapping(3)
 		words := u.words
 		var w way
 		w.patch = u.descend(doc, "", &w)
-		entry := "options: {strict: true}\npatches:\n- target: {kind: ConfigMap}\n  into: data.app\n  patch: " + treetest.JSON(w.patch) + "\n"
+		entry := "patches:\n- target: {kind: ConfigMap}\n  into: data.app\n  patch: " + treetest.JSON(w.patch) + "\n"
 		if w.mergeKeys != nil {
 			entry += "  mergeKeys: " + treetest.JSON(w.mergeKeys) + "\n"
 		}

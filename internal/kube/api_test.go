@@ -117,7 +117,7 @@ func toJSON(t *testing.T, value any) string {
 
 // patched applies one entry, given without its target, to the resources named a.
 func patched(input, entry string) (string, error) {
-	config := "apiVersion: inlay.fn/v1\nkind: Inlay\npatches:\n- target: {name: a}\n  " + strings.ReplaceAll(entry, "\n", "\n  ") + "\n"
+	config := "apiVersion: inlay.fn/v1\nkind: Inlay\noptions: {strict: false}\npatches:\n- target: {name: a}\n  " + strings.ReplaceAll(entry, "\n", "\n  ") + "\n"
 	compiled, err := transformer.New([]byte(config))
 	if err != nil {
 		return "", err

@@ -63,7 +63,7 @@ func TestBadTargets(t *testing.T) {
 		{}:               "the target is empty\n  to patch every resource, write kind: .*",
 		{Name: "a)(b"}:   "target.name is not a regular expression: unexpected ): `a)(b`" + hint,
 		{Namespace: "*"}: "target.namespace is not a regular expression: missing argument to repetition operator: `*`" + hint,
-		{Kind: `.\Qa`}:   "a field of the target is not a regular expression: missing closing ): `^(?:.\\Qa)$`" + hint,
+		{Kind: `.\Qa`}:   "a field of the target is not a regular expression: missing closing ): `^(?:\\.\\\\Qa|.\\Qa)$`" + hint,
 	} {
 		if _, err := kube.Compile(target); err == nil || treetest.Unmasked(err) != want {
 			t.Errorf("%s: got %v, want %s", target, err, want)

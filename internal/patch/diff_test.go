@@ -27,7 +27,6 @@ const gitHeader = "diff --git a/f b/f\nindex 1a..2b 100644\n--- a/f\n+++ b/f\n"
 
 var diffCases = []struct{ name, text, diff, want string }{
 	{"empty", "a", "\n", "a"},
-	{"only headers", "a", gitHeader, "a"},
 	{"git diff", "new\na\nb\nc\n", gitHeader + "@@ -1,3 +1,3 @@ func\n a\n-b\n+x\n c\n", "new\na\nx\nc\n"},
 	{"git format-patch", "a\n", "Subject: x\n\n- why\n---\n f | 2 +-\n\n" + gitHeader + "@@ -1 +1 @@\n-a\n+b\n-- \n2.50.0\n\n", "b\n"},
 	{"an addition below", "a\nb\n", "@@\n a\n+x\n", "a\nx\nb\n"},

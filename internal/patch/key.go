@@ -181,6 +181,15 @@ func (l *items) node() *tree.Node {
 	return l.old.Edit(l.values, added)
 }
 
+// inFull returns the old items with the further field as a part of their key, if an item of the patch gives it.
+func (l *items) inFull(item *tree.Node) *items {
+	if item.Get(l.key.Further) == nil {
+		return l
+	}
+	fields := append(slices.Clip(l.key.Fields), []string{l.key.Further})
+	return newItems(l.old, Key{Fields: fields, Defaults: map[string]*tree.Node{l.key.Further: tree.NewString(l.key.Default)}})
+}
+
 // hintChoices adds to err the identities that the old items have, nearest to id first.
 func (l *items) hintChoices(err *problem.Error, id, former *tree.Node) *problem.Error {
 	if l.old.Len() == 0 {

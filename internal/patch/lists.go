@@ -192,13 +192,14 @@ func closesBlock(line string) bool {
 
 // mergeItem patches the item that fits the patch's at a position, or appends one if none does.
 func (o Options) mergeItem(l *items, fits []int, at *position, change changer) error {
-	id := l.key.idOf(at.patch)
 	var old *tree.Node
 	if len(fits) > 0 {
 		old = l.get(fits[0])
 	} else {
 		o.drift(NewItem, at, func(former *tree.Node) *problem.Error {
-			return l.hintChoices(problem.New("the patch has an item with %s, and the list has none", describeID(id)), id, former).Under(at.parent.text())
+			in := l.inFull(at.patch)
+			id := in.key.idOf(at.patch)
+			return in.hintChoices(problem.New("the patch has an item with %s, and the list has none", describeID(id)), id, former).Under(at.parent.text())
 		})
 	}
 	value, err := change(old, at)

@@ -42,6 +42,7 @@
   entry: "patch: 'z: 2'"
   want: "x: null\ne:\nm: {}\nz: 2\n"
 - name: the patch gives the type
+  options: {strict: false}
   text: "max: \"50%\"\nport: 80\nflat: x\n"
   entry: |
     patch: |
@@ -78,6 +79,7 @@
   entry: "set: {'**.datasource': thanos}"
   want: '{"panels": [{"datasource": "thanos"}, {"panels": [{"datasource": "thanos"}, {"title": "t"}]}]}'
 - name: merge keys
+  options: {strict: false}
   text: "jobs:\n- job: a\n  v: 1\n- job: b\n  v: 1\n- job: c\n"
   entry: |
     mergeKeys: {jobs: job}
@@ -109,10 +111,12 @@
   entry: "set: {v: 2}"
   want: "kind: A\nv: 2\n---\nkind: B\nv: 1\n"
 - name: JSON stays JSON under a YAML key
+  options: {strict: false}
   text: "{\n    \"a\": 1\n}\n"
   entry: "patch: 'b: {c: two}'"
   want: "{\n    \"a\": 1,\n    \"b\": {\n        \"c\": \"two\"\n    }\n}\n"
 - name: containers keep their order and new ones go last
+  options: {strict: false}
   input: |
     apiVersion: apps/v1
     kind: DaemonSet
@@ -212,6 +216,7 @@
       patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: any}, spec: {replicas: 2}}'
   changes: [["replicas: 1", "replicas: 2"]]
 - name: a role in aws-auth, once only
+  options: {strict: false}
   manifest: aws-iam-authenticator--aws-auth.yaml
   patches: |
     - &role
@@ -242,6 +247,7 @@
   changes:
   - ["secretName: mydomain-tls\n              hosts:\n                - mydomain.example.com\n\n      # Values file as block", "secretName: prod-tls\n              hosts:\n                - mydomain.example.com\n\n      # Values file as block"]
 - name: a processor for an OpenTelemetry collector
+  options: {strict: false}
   manifest: opentelemetry-operator--collector-prometheus.yaml
   patches: |
     - target: {kind: OpenTelemetryCollector}

@@ -14,6 +14,7 @@
         value: {{ .branch }}.example.com
   want: "host: pr-7.example.com\n"
 - name: values keep their types
+  options: {strict: false}
   params: {count: 3, labels: {team: a}, version: "1.10"}
   text: "a: 1\n"
   entry: |
@@ -34,6 +35,7 @@
       quoted: "is {{ .note }}"
   data: '{a: 1, bare: "x\"\nadmin: true # {{ .y }}", quoted: "is x\"\nadmin: true # {{ .y }}"}'
 - name: range, if, default and printed keys
+  options: {strict: false}
   params: {autoSync: true, labels: [{k: team, v: a}, {k: tier, v: b}]}
   text: "a: 1\n"
   entry: |

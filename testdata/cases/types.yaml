@@ -39,6 +39,7 @@
         spec.containers.0.env.0: {name: PORT, value: 8080}
   changes: [[MODE, PORT], [fast, '"8080"']]
 - name: words that YAML 1.1 reads as something else are quoted
+  options: {strict: false}
   input: *pod
   patches: |
     - target: {kind: Pod}
@@ -49,6 +50,7 @@
             args: [off, 22:22, 2024-01-01, plain]
   changes: [["one, two, three, four", '"off", "22:22", "2024-01-01", plain']]
 - name: a strategic patch's number
+  options: {strict: false}
   input: *pod
   patches: |
     - target: {kind: Pod}
@@ -201,6 +203,7 @@
       set: {spec.template.spec.containers.0.args: [80, off]}
   changes: [["one, two", '"80", "off"']]
 - name: a patch's number there is not refused, since the type is a guess
+  options: {strict: false}
   input: *rollout
   patches: |
     - target: {kind: Rollout}
@@ -228,7 +231,7 @@
   patches: |
     - target: {name: a}
       set: {webhooks.0.clientConfig.caBundle: "${CA_BUNDLE}"}
-  changes: [[b2xk, "${CA_BUNDLE}"]]
+  changes: [[b2xk, '"${CA_BUNDLE}"']]
 - name: set in a manifest inside a string
   text: &embedded |
     apiVersion: v1
@@ -248,6 +251,7 @@
       - name: app
         args: ["80", "off"]
 - name: a patch's word in a manifest inside a string
+  options: {strict: false}
   text: *embedded
   entry: "patch: '{metadata: {labels: {on: yes}}, spec: {containers: [{name: app, args: [off]}]}}'"
   want: |
@@ -272,6 +276,7 @@
     patch: 'pod: {containers: [{name: app, ports: [{containerPort: 81, name: admin}]}]}'
   want: "pod:\n  containers:\n  - name: app\n    ports: [{containerPort: 80}, {containerPort: 81, name: admin}]\n"
 - name: other documents have no types
+  options: {strict: false}
   text: "args: [one, two]\n"
   entry: "patch: '{args: [80, off], on: 1}'"
   want: "args: [80, off]\non: 1\n"
