@@ -43,7 +43,7 @@
   message: |
     inlay.yaml:5
       an entry has no field intoo
-      did you mean into? The others are: options, encoding, patch, path, set, target, replace, expect, type, format, mergeKeys and 1 more
+      did you mean into? The others are: options, encoding, name, patch, path, set, pin, target, replace, expect, type and 3 more
 - name: an unescaped dot
   input: *cm
   patches: |
@@ -61,8 +61,8 @@
       patch: 'data: {app.yaml: {database: {host: b}}}'
   message: |
     inlay.yaml:4: ConfigMap prometheus: data.[app.yaml]
-      the patch puts a mapping here, where the API server takes only a string
-      to patch the document in the string, name the string in into
+      this string holds a document, and the patch would put a mapping in its place
+      to patch the document, name the string in into
 - name: a pointer into a string suggests into
   input: *cm
   patches: |
@@ -130,10 +130,10 @@
   entry: "patch: 'jobs: [{job: a, limit: 5}]'"
   message: |
     inlay.yaml:4: ConfigMap app: data.[app.yaml].jobs
-      this list has no key, so the patch would replace it and drop 2 of its 2 items
+      this list has no key, so the patch replaces it and drops 2 of its 2 items
+      it drops: job=a, job=b
       to merge it item by item, give its key in mergeKeys; job tells its items apart
-      options.inferKeys finds the key from a CRD, in a pod template, or where the items have names
-      to replace it on purpose, add the item {$patch: replace} or use type: merge
+      if they are to go, add the item {$patch: replace} or use type: merge
 - name: misspelt merge keys
   text: "jobs:\n- {job: a}\n"
   entry: |
@@ -181,7 +181,7 @@
   message: |
     inlay.yaml:4: ConfigMap app: data.motd
       the string is not a YAML or JSON document, and its key names no format
-      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff
+      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl, commas or text, or use type: diff
 - name: a Secret's values stay out of errors
   input: "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  c.yaml: 'password: hunter2'\n  d.json: '{\"password\": \"swordfish\" oops'\n"
   patches: |

@@ -91,7 +91,7 @@
   message: |
     inlay.yaml:4: X x: spec.config
       the string is not a YAML or JSON document, and its key names no format
-      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff
+      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl, commas or text, or use type: diff
       it looks like base64, for which give encoding: base64
 - name: a number that YAML cannot hold
   input: *prometheus
@@ -115,17 +115,17 @@
   message: |
     inlay.yaml:4: ConfigMap monitoring/prometheus: data.motd
       the string is not a YAML or JSON document, and its key names no format
-      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl or text, or use type: diff
+      give format: toml, ini, properties, env, nginx, corefile, haproxy, fluentbit, fluentd, apache, conf, postgresql, xml, hcl, commas or text, or use type: diff
 - name: a list that would lose items
   input: *prometheus
   patches: |
     - {target: {name: prometheus}, into: "data.[prometheus.yml]", patch: "scrape_configs: [{job_name: node, port: 2}]"}
   message: |
     inlay.yaml:4: ConfigMap monitoring/prometheus: data.[prometheus.yml].scrape_configs
-      this list has no key, so the patch would replace it and drop 2 of its 2 items
+      this list has no key, so the patch replaces it and drops 2 of its 2 items
+      it drops: job_name=apiserver, job_name=node
       to merge it item by item, give its key in mergeKeys; job_name tells its items apart
-      options.inferKeys finds the key from a CRD, in a pod template, or where the items have names
-      to replace it on purpose, add the item {$patch: replace} or use type: merge
+      if they are to go, add the item {$patch: replace} or use type: merge
 - name: an item that fits two
   input: *prometheus
   patches: |

@@ -49,6 +49,12 @@
           - name: app
             args: [off, 22:22, 2024-01-01, plain]
   changes: [["one, two, three, four", '"off", "22:22", "2024-01-01", plain']]
+  warning: |
+    inlay.yaml:5: Pod a: spec.containers.[name=app].args
+      this list has no key, so the patch replaces it and drops 4 of its 4 items
+      it drops: "one", "two", "three", "four"
+      to merge it item by item, give its key in mergeKeys: . for the whole item, or "=" for flags
+      if they are to go, add the item {$patch: replace} or use type: merge
 - name: a strategic patch's number
   options: {strict: false}
   input: *pod
@@ -56,7 +62,7 @@
     - target: {kind: Pod}
       patch: 'spec: {containers: [{name: app, env: [{name: PORT, value: 8080}]}]}'
   message: |
-    inlay.yaml:4: Pod a: spec.containers.0.env.1.value
+    inlay.yaml:5: Pod a: spec.containers.0.env.1.value
       the patch puts a number here, where the API server takes only a string
       put quotes around the value
 - name: a merge patch's boolean
@@ -210,6 +216,12 @@
       into: spec.template.spec.containers.0
       patch: 'args: [80, off]'
   changes: [["one, two", '80, "off"']]
+  warning: |
+    inlay.yaml:5: Rollout a: spec.template.spec.containers.0.args
+      this list has no key, so the patch replaces it and drops 2 of its 2 items
+      it drops: "one", "two"
+      to merge it item by item, give its key in mergeKeys: . for the whole item, or "=" for flags
+      if they are to go, add the item {$patch: replace} or use type: merge
 - name: a field of bytes takes base64
   input: &webhook |
     apiVersion: admissionregistration.k8s.io/v1
@@ -262,6 +274,12 @@
       containers:
       - name: app
         args: ["off"]
+  warning: |
+    inlay.yaml:5: ConfigMap app: data.[app.yaml].spec.containers.[name=app].args
+      this list has no key, so the patch replaces it and drops 2 of its 2 items
+      it drops: "one", "two"
+      to merge it item by item, give its key in mergeKeys: . for the whole item, or "=" for flags
+      if they are to go, add the item {$patch: replace} or use type: merge
 - name: a patch's number in a manifest inside a string
   text: *embedded
   entry: "patch: 'spec: {containers: [{name: app, image: 1.10}]}'"
@@ -280,3 +298,9 @@
   text: "args: [one, two]\n"
   entry: "patch: '{args: [80, off], on: 1}'"
   want: "args: [80, off]\non: 1\n"
+  warning: |
+    inlay.yaml:5: ConfigMap app: data.[app.yaml].args
+      this list has no key, so the patch replaces it and drops 2 of its 2 items
+      it drops: "one", "two"
+      to merge it item by item, give its key in mergeKeys: . for the whole item, or "=" for flags
+      if they are to go, add the item {$patch: replace} or use type: merge
