@@ -55,10 +55,11 @@ func configsIn(dir string) ([]string, error) {
 	return paths, nil
 }
 
-// isMeantAsConfig also holds for a config with a typo or a syntax error, which must be reported and not passed over.
+// isMeantAsConfig also holds for a config with a typo or a syntax error, and for an empty
+// file, as a failed command leaves. Those must be reported, and not passed over.
 func isMeantAsConfig(file manifest.File) bool {
 	parts, err := manifest.Split(file)
-	return err != nil || slices.ContainsFunc(parts, func(part manifest.Part) bool {
+	return err != nil || strings.TrimSpace(file.Text) == "" || slices.ContainsFunc(parts, func(part manifest.Part) bool {
 		doc, err := part.Open()
 		if err != nil {
 			return strings.Contains(part.Text, configGroup) || strings.Contains(part.Text, "kind: "+kube.ConfigKind)

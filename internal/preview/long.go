@@ -67,6 +67,12 @@ func excerpts(removed, added []string) (shownRemoved, shownAdded []string) {
 	return removed, added
 }
 
+// Excerpts cuts two versions of a long line down to where they differ.
+func Excerpts(before, after string) (shownBefore, shownAfter string) {
+	removed, added := excerpts([]string{before}, []string{after})
+	return removed[0], added[0]
+}
+
 // window is a stretch of a line, in bytes.
 type window struct{ start, end int }
 

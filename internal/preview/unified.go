@@ -43,6 +43,13 @@ type printer struct {
 	color bool
 }
 
+// TextDiff returns the diff of two versions of a file. It masks nothing.
+func TextDiff(name, before, after string, options Options) string {
+	out := printer{color: options.Color}
+	out.file(file{before: side{name: name, text: before}, after: side{name: name, text: after}})
+	return out.String()
+}
+
 func (p *printer) line(style, text string) {
 	text = problem.Printable(text)
 	if p.color && style != plain {
