@@ -58,6 +58,10 @@ func eachHost(t *testing.T, test func(t *testing.T, p project)) {
 	t.Helper()
 	for _, h := range everyHost {
 		t.Run(h.name, func(t *testing.T) {
+			t.Parallel()
+			if h.name == "helm" {
+				needsProc(t)
+			}
 			s := newShell(t, h.programs...)
 			s.write("upstream/Chart.yaml", "apiVersion: v2\nname: upstream\nversion: 1.0.0\n")
 			s.write("kustomization.yaml", "resources: ["+upstream+"]\ntransformers: [inlay.yaml]\n")
@@ -88,7 +92,7 @@ const limitSamples = `patches:
     - {job_name: node, sample_limit: 5000}
 `
 
-const strict = "options: {strict: true}\n"
+const lenient = "options: {strict: false}\n"
 
 // containsLines is for a message whose lines a host may indent or prefix.
 func containsLines(t *testing.T, got, want string) {
@@ -98,22 +102,35 @@ func containsLines(t *testing.T, got, want string) {
 	}
 }
 
-func TestStrictStopsTheBuildAfterARename(t *testing.T) {
+func TestARenameStopsTheBuild(t *testing.T) {
 	eachHost(t, func(t *testing.T, p project) {
 		t.Helper()
-		if p.name == "helm" {
-			needsProc(t)
-		}
-		contains(t, p.run(p.renders(prometheus, strict+limitSamples)), "      honor_labels: true\n      sample_limit: 5000\n")
+		contains(t, p.run(p.renders(prometheus, limitSamples)), "      honor_labels: true\n      sample_limit: 5000\n")
 
 		renamed := edited(t, prometheus, ": node", ": nodes")
-		containsLines(t, p.failure(p.renders(renamed, strict+limitSamples)), `ConfigMap prometheus: data.[prometheus.yml].scrape_configs
+		containsLines(t, p.failure(p.renders(renamed, limitSamples)), `ConfigMap prometheus: data.[prometheus.yml].scrape_configs
   the patch has an item with job_name=node, and the list has none
   did you mean job_name=nodes?
   if the item is new, put $patch: add in it
 `)
-		// Without strict, the patch adds a job that scrapes nothing.
-		contains(t, p.run(p.renders(renamed, limitSamples)), "    - job_name: node\n      sample_limit: 5000\n")
+		// With strict off, the patch adds a job that scrapes nothing.
+		contains(t, p.run(p.renders(renamed, lenient+limitSamples)), "    - job_name: node\n      sample_limit: 5000\n")
+	})
+}
+
+// A pin notices that the key is gone, where the entry alone would make it again.
+func TestAPinStopsTheBuildAfterARename(t *testing.T) {
+	const entry = "patches:\n- target: {name: prometheus}\n  set: {'data.[prometheus.yml].scrape_configs.[job_name=node].honor_labels': false}\n"
+	const pinned = entry + "  pin: {found: 1}\n"
+	renamed := edited(t, prometheus, "honor_labels", "keep_labels")
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		contains(t, p.run(p.renders(prometheus, pinned)), "honor_labels: false\n")
+		if p.name == "kpt" { // It runs in place, where a pin is not checked.
+			contains(t, p.run(p.renders(renamed, pinned)), "honor_labels: false\n")
+			return
+		}
+		containsLines(t, p.failure(p.renders(renamed, pinned)), "honor_labels\ninlay mend")
 	})
 }
 
@@ -134,7 +151,7 @@ spec:
           name: prometheus
 `
 
-const restart = "options: {strict: true, restart: true}\n"
+const restart = "options: {restart: true}\n"
 
 // checksum returns the value of the one annotation that restart has written.
 func checksum(t *testing.T, output string) string {
@@ -159,6 +176,64 @@ func TestRestartGivesOneChecksumOnEveryRunAndHost(t *testing.T) {
 			t.Error("the checksum did not follow the patch")
 		}
 	})
+}
+
+// promising is a workload whose chart restarts it when its ConfigMap changes.
+var promising = strings.Replace(server, "  template:\n", "  template:\n    metadata:\n      annotations:\n        checksum/config: abc\n", 1)
+
+func TestAChartsPromiseOfARestartHolds(t *testing.T) {
+	plain := project{newShell(t), everyHost[0]}
+	want := checksum(t, plain.run(plain.renders(prometheus+server, restart+limitSamples)))
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		// Only one of the two workloads has the chart's annotation.
+		both := prometheus + promising + edited(t, server, "name: server", "name: other")
+		equal(t, checksum(t, p.run(p.renders(both, limitSamples))), want)
+	})
+}
+
+func TestKptRendersARestartOnlyOnce(t *testing.T) {
+	s := newShell(t, "kpt", "git").in("examples/kpt")
+	s.write("collector.yaml", prometheus+promising)
+	s.write("inlay.yaml", pluginConfig+limitSamples+"  pin: {added: 1}\n")
+	s.run("kpt fn render --allow-exec")
+	first := s.read("collector.yaml")
+	checksum(t, first)
+	s.run("kpt fn render --allow-exec")
+	equal(t, s.read("collector.yaml"), first)
+}
+
+func TestAnOverlayKeepsItsBasesRestart(t *testing.T) {
+	s := newShell(t, "kustomize")
+	s.run("inlay install kustomize")
+	s.write("base/all.yaml", prometheus+"---\n"+configMap("more", "old")+promising+"      - name: more\n        configMap: {name: more}\n")
+	s.write("base/kustomization.yaml", "resources: [all.yaml]\ntransformers: [inlay.yaml]\n")
+	s.write("prod/kustomization.yaml", overlay)
+	seen := map[string]bool{}
+	for _, values := range [][2]string{{"5000", "a"}, {"6000", "a"}, {"5000", "b"}} {
+		s.write("base/inlay.yaml", pluginConfig+edited(t, limitSamples, "5000", values[0]))
+		s.write("prod/inlay.yaml", pluginConfig+"patches: [{target: {name: more}, set: {data.a: "+values[1]+"}}]\n")
+		sum := checksum(t, s.in("work/prod").run(pluginBuild))
+		if seen[sum] {
+			t.Errorf("the checksum did not follow the patches %v", values)
+		}
+		seen[sum] = true
+	}
+}
+
+// During the build both workloads still name prometheus.
+func TestRestartTellsTwoPrefixesApart(t *testing.T) {
+	s := newShell(t, "kustomize")
+	s.run("inlay install kustomize")
+	for _, base := range []string{"a", "b"} {
+		s.write(base+"/all.yaml", prometheus+promising)
+		s.write(base+"/kustomization.yaml", "namePrefix: "+base+"-\nresources: [all.yaml]\n")
+	}
+	s.write("kustomization.yaml", "namePrefix: prod-\nresources: [a, b]\ntransformers: [inlay.yaml]\n")
+	s.write("inlay.yaml", pluginConfig+edited(t, limitSamples, "name: prometheus", "name: prod-b-prometheus"))
+	s.write("built.yaml", s.run(pluginBuild))
+	checksum(t, s.read("built.yaml"))
+	contains(t, s.run("inlay get --target Deployment/prod-b-server spec.template.metadata built.yaml"), "inlay.fn/checksum")
 }
 
 func TestRestartLeavesAGeneratedConfigMapToKustomize(t *testing.T) {
@@ -217,21 +292,20 @@ func TestInferKeysReadsACRDInTheInput(t *testing.T) {
 	eachHost(t, func(t *testing.T, p project) {
 		t.Helper()
 		want := p.run(p.renders(edited(t, gateway, "HTTPS", "TLS"), "patches: []\n"))
-		equal(t, p.run(p.renders(gateway, "options: {strict: true, inferKeys: true}\n"+useTLS)), want)
+		equal(t, p.run(p.renders(gateway, "options: {inferKeys: true}\n"+useTLS)), want)
 	})
 }
 
-// Without inferKeys the patch replaces the list, and port 80 goes.
+// With strict off and no inferKeys, the patch replaces the list, and port 80 goes.
 func TestAWarningShows(t *testing.T) {
 	const warning = `Gate main: spec.listeners
   this list has no key, so the patch replaces it and drops 2 of its 2 items
+  it drops: port=80, port=443
   to merge it item by item, give its key in mergeKeys; port tells its items apart
-  options.inferKeys finds the key from a CRD, in a pod template, or where the items have names
-  to replace it on purpose, add the item {$patch: replace} or use type: merge
 `
 	eachHost(t, func(t *testing.T, p project) {
 		t.Helper()
-		r := p.try(p.renders(gateway, useTLS))
+		r := p.try(p.renders(gateway, lenient+useTLS))
 		if r.code != 0 || !strings.Contains(r.stdout, "protocol: TLS") || strings.Contains(r.stdout, "warning") {
 			t.Fatalf("want exit 0 and only the patched manifests, got %+v", r)
 		}
@@ -246,7 +320,7 @@ func TestAWarningShows(t *testing.T) {
 }
 
 // settling has one entry of each sort that finds nothing to do the second time.
-const settling = strict + `patches:
+const settling = `patches:
 - target: {kind: OpenTelemetryCollector}
   into: spec.config
   patch: 'receivers: {otlp: {protocols: {grpc: null, http: {$patch: add}}}}'

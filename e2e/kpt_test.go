@@ -131,21 +131,23 @@ spec:
 	equal(t, s.read("app.yaml"), edited(t, resource, "1.9", "1.10"))
 }
 
-func TestKptIsWarnedOfAnEntryThatDoesNotSettle(t *testing.T) {
-	s := newShell(t).in("examples/kpt")
-	want := s.read("collector.yaml")
-	for range 2 {
-		equal(t, render(s, pluginConfig+`patches:
-- target: {kind: OpenTelemetryCollector}
-  into: spec.config
-  patch: '[{op: add, path: /service/pipelines/traces/exporters/-, value: otlp}]'
-`), `[warning] traces collector.yaml: Inlay test, entry 1: OpenTelemetryCollector traces
+func TestKptAndAnEntryThatDoesNotSettle(t *testing.T) {
+	const appending = "into: spec.config\n  patch: '[{op: add, path: /service/pipelines/traces/exporters/-, value: otlp}]'\n"
+	const message = `: OpenTelemetryCollector traces
   the entry does not settle: a second run would change the result again
   to add an item only once, use a strategic patch with mergeKeys
-`)
-		want = edited(t, want, "[debug", "[debug, otlp")
-		equal(t, s.read("collector.yaml"), want)
-	}
+`
+	s := newShell(t).in("examples/kpt")
+	before := s.read("collector.yaml")
+	results, failure := exchange(s, pluginConfig+"patches:\n- target: {kind: OpenTelemetryCollector}\n  "+appending)
+	equal(t, fmt.Sprint(failure), "exit 1")
+	equal(t, results, "[error] traces collector.yaml: Inlay test, entry 1"+message)
+	equal(t, s.read("collector.yaml"), before)
+
+	// kpt fn eval runs once.
+	once, _, _ := strings.Cut(evalConfig, "set: ")
+	equal(t, render(s, once+appending), "[warning] traces collector.yaml: ConfigMap function-input"+message)
+	equal(t, s.read("collector.yaml"), edited(t, before, "[debug", "[debug, otlp"))
 }
 
 func TestKptGetsAnErrorAsAResult(t *testing.T) {
@@ -164,9 +166,9 @@ func TestKptPrintsOurResults(t *testing.T) {
 	s := newShell(t, "kpt", "git").in("examples/kpt")
 	const entry = "patches:\n- target: {kind: .*}\n  into: spec.config\n  patch: '[{op: add, path: /service/pipelines/traces/exporters/-, value: otlp}]'\n"
 	s.write("inlay.yaml", pluginConfig+entry)
-	contains(t, s.run("kpt fn render --allow-exec 2>&1"), "the entry does not settle")
-
 	before := s.read("collector.yaml")
+	contains(t, s.failure("kpt fn render --allow-exec"), "the entry does not settle")
+
 	s.write("inlay.yaml", pluginConfig+edited(t, entry, "/traces/", "/trace/"))
 	contains(t, s.failure("kpt fn render --allow-exec"), "did you mean traces?")
 	equal(t, s.read("collector.yaml"), before)

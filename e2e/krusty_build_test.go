@@ -29,7 +29,7 @@ func TestInlayRunsAfterKustomizesTransformers(t *testing.T) {
     spec: {containers: [{name: proxy, image: envoy}]}
 metadata: {name: any, labels: {team: patch}}`)
 	base := s.in("work/base")
-	base.write("inlay.yaml", execConfig+patches)
+	base.write("inlay.yaml", execConfig+edited(t, patches, "image: envoy", "image: envoy, $patch: add"))
 	base.write("input.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n")
 	const (
 		input   = "resources: [input.yaml]\n"
@@ -66,7 +66,7 @@ func TestInlayDoesNotGetKustomizesOpenAPI(t *testing.T) {
 		"  mergeKeys: {spec.locks: name}\n": `[{"name": "top"},{"name": "low"}]`,
 		"  options: {inferKeys: true}\n":    `[{"name": "top"},{"name": "low"}]`,
 	} {
-		s.write("inlay.yaml", execConfig+patches+more)
+		s.write("inlay.yaml", execConfig+lenient+patches+more)
 		equal(t, builtField(s, input+withTransformer, "spec.locks"), want)
 	}
 }

@@ -51,7 +51,8 @@ spec:
 			kustomize: `"web-proxy"`, inlay: `"web"`,
 		},
 		{
-			name: "a new item", fields: patch(pod, "spec: {volumes: [{name: new}]}"), at: "spec.volumes",
+			name: "a new item", fields: patch(pod, "spec: {volumes: [{name: new}]}"),
+			ourFields: patch(pod, "spec: {volumes: [{name: new, $patch: add}]}"), at: "spec.volumes",
 			kustomize: `[{"name": "new"},{"emptyDir": {},"name": "data"}]`, inlay: `[{"emptyDir": {},"name": "data"},{"name": "new"}]`,
 		},
 		{
@@ -59,6 +60,27 @@ spec:
 			fields:    "replacements: [{source: {kind: Pod}, targets: [{select: {kind: Pod}, fieldPaths: ['spec.containers.[name=web].image']}]}]",
 			ourFields: "patches: [{target: {kind: Pod}, set: {'spec.containers.[name=web].image': app}}]", at: "spec.containers.1.image",
 			kustomize: `"app"`, inlay: `"old"`,
+		},
+		{
+			name: "an item without its mark", fields: patch(pod, "spec: {volumes: [{name: new}]}"), at: "spec.volumes.0.name",
+			kustomize: `"new"`, inlay: "error: the patch has an item with name=new, and the list has none",
+		},
+		{
+			name: "a test for null", fields: patch(pod, asOperations(t, "{op: test, path: /spec/priority, value: null}")), at: "spec.priority",
+			kustomize: "absent", inlay: "error: operation 1 (test /spec/priority): there is no key priority",
+		},
+		{
+			name: "a change of kind by 6902", fields: patch(pod, asOperations(t, "{op: replace, path: /kind, value: Other}")), at: "kind",
+			kustomize: `"Other"`, inlay: "error: the patch changes the kind to Other",
+		},
+		{
+			name: "6902 in two documents", at: "spec.priority",
+			fields:    "patches:\n- target: {kind: Pod}\n  patch: |\n    - {op: add, path: /spec/priority, value: 1}\n    ---\n    - {op: add, path: /spec/priority, value: 2}\n",
+			kustomize: "1", inlay: "2",
+		},
+		{
+			name: "a list that is only a delete", fields: patch(pod, "spec: {volumes: [{$patch: delete}]}"), at: "spec.volumes",
+			kustomize: "absent", inlay: "error: an item of the patch is only $patch: delete, and does not say which item to delete",
 		},
 		{
 			name: "a bare key", fields: patch(pod, "spec: {priority: 1}"), at: "spec.hostname",
@@ -125,14 +147,13 @@ func TestExamplesOfMovingFromKustomize(t *testing.T) {
 		blocks = append(blocks, block)
 	}
 	input := edited(t, resources(t), "port: 80, protocol", "port: 8080, protocol")
-	for _, pair := range [][2]string{{blocks[0], blocks[0]}, {blocks[2], blocks[3]}} {
-		theirs, err := withKustomize(t, input, pair[0])
-		check(t, err)
-		ours, err := withInlay(input, pair[1])
-		check(t, err)
-		equal(t, data(t, ours), data(t, theirs))
-	}
-	got, err := withInlay(input, blocks[1])
+	theirs, err := withKustomize(t, input, blocks[1])
+	check(t, err)
+	ours, err := withInlay(input, blocks[2])
+	check(t, err)
+	equal(t, data(t, ours), data(t, theirs))
+
+	got, err := withInlay(input, blocks[0])
 	check(t, err)
 	equal(t, got, edited(t, input, "    port: 80\n", "    port: 9090\n"))
 }

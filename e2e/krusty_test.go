@@ -98,6 +98,7 @@ func asJSON(t *testing.T, node *yaml.RNode, indent string) string {
 	return string(text)
 }
 
+// checkAgreement turns strict off, since kustomize knows no marks.
 func checkAgreement(t *testing.T, cases map[string]string) {
 	t.Helper()
 	input := resources(t)
@@ -105,7 +106,7 @@ func checkAgreement(t *testing.T, cases map[string]string) {
 		t.Run(name, func(t *testing.T) {
 			theirs, err := withKustomize(t, input, "patches:\n"+cases[name])
 			check(t, err)
-			ours, err := withInlay(input, "patches:\n"+cases[name])
+			ours, err := withInlay(input, lenient+"patches:\n"+cases[name])
 			check(t, err)
 			equal(t, data(t, ours), data(t, theirs))
 			if ours == input {
