@@ -7,7 +7,7 @@ KUSTOMIZE := sigs.k8s.io/kustomize/kustomize/v5@v5.8.2
 YQ        := github.com/mikefarah/yq/v4@v4.54.3
 APIDIFF   := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 HOSTS     := kustomize kubectl kpt helm helm3 flux etcd kube-apiserver
-TOOLS     := git goreleaser sops
+TOOLS     := git actionlint goreleaser sops
 READERS   := nginx haproxy redis-server postgres xmllint apache2 my_print_defaults node java python3 systemd-analyze
 POSTGRES  := $(lastword $(wildcard /usr/lib/postgresql/*/bin))
 LDFLAGS    = -s -w -X github.com/inlay-krm/inlay/internal/version.stamped=$(VERSION)

@@ -42,7 +42,7 @@ const prefixDelegation = `
   into: spec.template.spec.containers.[name=aws-node]
   patch: |
     env:
-    - {name: ENABLE_PREFIX_DELEGATION, value: "true"}`
+    - {name: ENABLE_PREFIX_DELEGATION, value: "true", $patch: add}`
 
 func TestPlatformJobs(t *testing.T) {
 	t.Parallel()
@@ -65,7 +65,8 @@ func TestPlatformJobs(t *testing.T) {
   mergeKeys: {.: rolearn}
   patch: |
     - rolearn: arn:aws:iam::111122223333:role/ci
-      username: ci` + prefixDelegation + `
+      username: ci
+      $patch: add` + prefixDelegation + `
 - patch: |
     apiVersion: storage.k8s.io/v1
     kind: StorageClass
@@ -125,7 +126,8 @@ func TestTwelveRunsAtOnceLoseNothing(t *testing.T) {
   into: data.mapRoles
   mergeKeys: {.: rolearn}
   patch: |
-    - rolearn: {{ .role }}`)
+    - rolearn: {{ .role }}
+      $patch: add`)
 	// No write gets through until all twelve have read the same version.
 	for range 12 {
 		w.onNextPatch(func() {

@@ -16,7 +16,7 @@ spec:
   size: 1
   args: [--retention=15d, --log=info]
   parts: [{name: web-1, image: docker.io/web}, {name: web-2, image: docker.io/web, tier: spare}, {name: db, image: docker.io/db, uses: [disk]}]`)
-	w.strictConfig(`
+	w.config(`
 - {target: {kind: App}, into: "spec.parts.[name~=web-.*][?tier!=spare].image", replace: {regex: '^docker\.io/', with: mirror.example/}}
 - {target: {kind: App}, set: {"spec.parts.[uses.*=disk].stateful": true}}
 - {target: {kind: App}, set: {spec.size: 9, spec.zone: a}, options: {ifAbsent: true}}
@@ -36,7 +36,7 @@ func TestInferKeysReadsTheDefinition(t *testing.T) {
 	const gate = "{apiVersion: infer.example.com/v1, kind: Gate, metadata: {name: g}, doors: [{port: 80}, {port: 443}]}"
 	const patched = `[{"port":80},{"host":"shop","port":443}]`
 	w.create(gate + "\n---\n" + awsNode)
-	w.strictConfig(`
+	w.config(`
 - {target: {kind: Gate, name: g}, patch: {doors: [{port: 443, host: shop}]}, options: {inferKeys: true}}
 - {target: {kind: DaemonSet, name: aws-node}, patch: {}, options: {inferKeys: true}}`)
 	equal(t, "the errors of diff", w.run("diff").stderr, "")
@@ -68,8 +68,8 @@ GET /apis/apiextensions.k8s.io/v1/customresourcedefinitions/gates.infer.example.
   User "system:serviceaccount:infer:inlay-test" cannot get resource "customresourcedefinitions" in API group "apiextensions.k8s.io" at the cluster scope
   without access to it, give the keys in mergeKeys instead
 `
-	job.launch().wait().fails(t, "volume/config-1/inlay.yaml:6: Gate infer/g"+refusal)
-	deployment.launch().wait().fails(t, "volume/config-1/inlay.yaml:6"+refusal)
+	job.launch().wait().fails(t, "volume/config-1/inlay.yaml:5: Gate infer/g"+refusal)
+	deployment.launch().wait().fails(t, "volume/config-1/inlay.yaml:5"+refusal)
 }
 
 func TestInferKeysWithoutADefinition(t *testing.T) {
@@ -78,7 +78,7 @@ func TestInferKeysWithoutADefinition(t *testing.T) {
 	w.define("Pool", "pools", "aggregated.example.com", "Namespaced")
 	w.create("{apiVersion: aggregated.example.com/v1, kind: Pool, metadata: {name: p}, members: [{name: a}, {name: b}]}")
 	w.hidesDefinitions.Store(true)
-	w.strictConfig("\n- {target: {kind: Pool, name: p}, patch: {members: [{name: b, size: 2}]}, options: {inferKeys: true}}")
+	w.config("\n- {target: {kind: Pool, name: p}, patch: {members: [{name: b, size: 2}]}, options: {inferKeys: true}}")
 	w.run("apply").prints(t, "Pool aggregated/p patched: members\n")
 	equal(t, "the members", w.field("Pool/p", "members"), `[{"name":"a"},{"name":"b","size":2}]`)
 }

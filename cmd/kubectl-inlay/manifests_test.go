@@ -174,10 +174,10 @@ func TestBundleKeepsTheOptions(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "options")
 	w.configMap("app", `app.yaml: "renamed: {port: 1}"`)
-	w.strictConfig("\n- {target: {kind: ConfigMap, name: app}, into: 'data.[app.yaml]', patch: {server: {port: 2}}}")
+	w.lenientConfig("\n- {target: {kind: ConfigMap, name: app}, into: 'data.[app.yaml]', patch: {server: {port: 2}}}")
 	pod := w.install(w.run("manifests --image inlay"), "Job/inlay-test")
 	pod.check([]string{"patch configmaps options/app"}, nil)
-	pod.launch().wait().fails(t, "volume/config-1/inlay.yaml:6: ConfigMap options/app"+noServer)
+	pod.launch().wait().prints(t, "ConfigMap options/app patched: data.[app.yaml]\n")
 }
 
 func TestAFolderOfConfigs(t *testing.T) {

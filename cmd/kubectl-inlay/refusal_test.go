@@ -52,11 +52,11 @@ func TestRefusedByValidation(t *testing.T) {
 {apiVersion: v1, kind: Secret, metadata: {name: open}, stringData: {password: hunter2}}`)
 	for _, c := range []struct{ entry, object, want string }{
 		{`{kind: DaemonSet}, set: {spec.minReadySeconds: -1}`, "DaemonSet invalid/aws-node", "spec.minReadySeconds: Invalid value: -1: must be greater than or equal to 0"},
-		{`{kind: DaemonSet}, set: {spec.minReady: 1}`, "DaemonSet invalid/aws-node", `unknown field "spec.minReady"`},
+		{`{kind: DaemonSet}, set: {spec.minReady: 1}, options: {create: true}`, "DaemonSet invalid/aws-node", `unknown field "spec.minReady"`},
 		{`{kind: DaemonSet}, set: {spec.minReadySeconds: x}`, "DaemonSet invalid/aws-node", "json: cannot unmarshal string into Go struct field DaemonSetSpec.spec.minReadySeconds of type int32"},
 		{`{kind: Secret, name: open}, set: {type: swordfish}`, "Secret invalid/open", "type: field is immutable"},
 		{`{kind: Secret, name: open}, set: {metadata.labels.a: "sword fish"}`, "Secret invalid/open", "metadata.labels: invalid"},
-		{`{kind: Secret, name: open}, set: {typo: swordfish}`, "Secret invalid/open", `unknown field "typo"`},
+		{`{kind: Secret, name: open}, set: {typo: swordfish}, options: {create: true}`, "Secret invalid/open", `unknown field "typo"`},
 		{`{kind: Secret, name: open}, set: {immutable: swordfish}`, "Secret invalid/open", "a field has a value of the wrong type"},
 		{
 			`{kind: DaemonSet}, template: true, set: {metadata.labels.a: '{{ lookup "Secret" "open" "data.password" }}!'}`,

@@ -108,3 +108,21 @@ func TestANameFromASecretIsHidden(t *testing.T) {
 	w.run("apply").fails(t, "ConfigMap names/***\n  the API server refuses the patch (Invalid)\n  metadata.labels: invalid\n")
 	w.run("diff").hides(t, 0)
 }
+
+// Only the run shows that the first lookup reads a Secret, and the second object reads it through the first.
+func TestASecretInsideAnotherObjectIsFollowed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "inside")
+	w.configMap("bundle", `db.yaml: "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {password: hunter3}\n"`)
+	w.configMap("app", "password: hunter2, earlier: hunter1")
+	w.configMap("copy", "key: hunter0")
+	const entries = `
+- {target: {kind: ConfigMap, name: copy}, template: true, set: {data.key: '{{ lookup "ConfigMap" "app" "data.earlier" }}'}}
+- target: {kind: ConfigMap, name: app}
+  template: true
+  set: {data.password: '{{ lookup "ConfigMap" "bundle" "data.[db.yaml].stringData.password" }}'}`
+	w.config(entries)
+	w.run("diff").hides(t, 0)
+	w.config("\n- {target: {kind: ConfigMap, name: copy}, expect: {data.key: none}}" + entries)
+	w.run("apply").hides(t, 1)
+}

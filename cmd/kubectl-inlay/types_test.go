@@ -16,7 +16,7 @@ func TestBareWordsKeepTheirType(t *testing.T) {
   patch: |
     hostPID: yes
     automountServiceAccountToken: no
-    containers: [{name: agent, image: "agent:2", args: [off], env: [{name: A, value: no}]}]
+    containers: [{name: agent, image: "agent:2", args: [off], env: [{name: A, value: no, $patch: add}]}]
 - {target: {kind: DaemonSet, name: aws-node}, set: {metadata.labels.port: 8080, metadata.labels.on: yes}}`)
 	equal(t, "the errors", w.run("apply").stderr, "")
 	pod := func(key string) string { return w.field("DaemonSet/aws-node", "spec", "template", "spec", key) }

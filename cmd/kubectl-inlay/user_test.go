@@ -87,10 +87,10 @@ func (u *user) config(patches string) {
 	u.file("inlay.yaml", "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata: {name: test}\npatches:"+patches+"\n")
 }
 
-// strictConfig is config with options.strict for all entries. Its first entry is on line 6.
-func (u *user) strictConfig(patches string) {
+// lenientConfig is config with strict turned off for all entries. Its first entry is on line 6.
+func (u *user) lenientConfig(patches string) {
 	u.t.Helper()
-	u.file("inlay.yaml", "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata: {name: test}\noptions: {strict: true}\npatches:"+patches+"\n")
+	u.file("inlay.yaml", "apiVersion: inlay.fn/v1\nkind: Inlay\nmetadata: {name: test}\noptions: {strict: false}\npatches:"+patches+"\n")
 }
 
 // output is what a process has printed so far.

@@ -11,7 +11,7 @@ import (
 
 // Access is what a config needs of a cluster.
 type Access struct {
-	// Targets are read and patched, and Reads only read, by lookup or inferKeys. An
+	// Targets are read and patched, and Reads only read, by lookup or as a schema. An
 	// empty name or namespace stands for all.
 	Targets, Reads []cluster.Ref
 	Warnings       problem.List

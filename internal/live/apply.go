@@ -183,12 +183,15 @@ func (w *writer) planAgain(ctx context.Context, lost Change) ([]Change, error) {
 // checkStillFits returns the errors of the entries that fitted an object before
 // a conflict and no longer do. A plan would miss those that have other targets.
 func (w *writer) checkStillFits(lost Change, current cluster.Object) error {
-	var failures problem.List
-	for _, failure := range withoutEntriesOf(w.finder.misfitsAlone(current), w.finder.misfitsAlone(lost.object)) {
-		if isAbsence(failure) {
-			failure = lost.about(problem.New("the object no longer matches the target")).In(failure.Source)
+	known := w.finder.misfitsAlone(lost.object)
+	failures := withoutEntriesOf(w.finder.misfitsAlone(current), known)
+	for _, s := range w.finder.scopes {
+		if s.fits(lost.object.Node) && !s.fits(current.Node) && !s.Options.AllowNoTarget && !hasEntry(known, s.Source) {
+			failures = append(failures, lost.about(problem.New("the object no longer matches the target")).In(s.Source))
 		}
-		failures = append(failures, failure.Hint("something else changed the object during this run"))
+	}
+	for i, failure := range failures {
+		failures[i] = failure.Hint("something else changed the object during this run")
 	}
 	return failures.Err()
 }

@@ -57,6 +57,7 @@ func (c Config) Enforce(ctx context.Context, client *cluster.Client, log Log) er
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	e := &enforcer{client: client, log: log, records: map[cluster.Ref]*record{}}
+	e.review.witnesses = map[string]cluster.Ref{}
 	e.queue = workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[cluster.Ref](time.Second, longestPause))
 	context.AfterFunc(running, e.queue.ShutDown)
 	if err := e.start(running, c); err != nil && ctx.Err() == nil {
@@ -99,8 +100,8 @@ func (e *enforcer) start(ctx context.Context, c Config) error {
 func (e *enforcer) checkDefinitions(ctx context.Context) error {
 	f := e.newFinder(direct(ctx, e.client))
 	for _, s := range e.scopes {
-		if ref, ok := s.definition(); ok {
-			if _, err := f.readDefinition(ref); err != nil {
+		if ref, ok := s.definition(); ok && s.InfersKeys {
+			if _, err := f.readForKeys(ref); err != nil {
 				return s.about(err)
 			}
 		}
@@ -125,13 +126,18 @@ func (e *enforcer) work(ctx context.Context) {
 	}
 }
 
-func (e *enforcer) visit(ctx context.Context, ref cluster.Ref) {
-	var object cluster.Object
+// watched returns a target as last seen. Its Node is nil if it is gone.
+func (e *enforcer) watched(ref cluster.Ref) cluster.Object {
 	for _, watch := range e.watches {
-		if object.Node == nil {
-			object = watch.Get(ref)
+		if object := watch.Get(ref); object.Node != nil {
+			return object
 		}
 	}
+	return cluster.Object{}
+}
+
+func (e *enforcer) visit(ctx context.Context, ref cluster.Ref) {
+	object := e.watched(ref)
 	if object.Node == nil {
 		e.forget(ref)
 		return
@@ -187,7 +193,7 @@ func (e *enforcer) restore(ctx context.Context, object cluster.Object, r *record
 	isUntouched := tree.Hash(visible(object.Node)) == r.written
 	plan, err := f.planOne(object)
 	if err == nil {
-		err = e.checkFit(ctx, f, object)
+		err = e.checkFit(ctx, object, plan.misses)
 	}
 	if err != nil && isUntouched && r.failsAgain {
 		return nil // An entry fails on its own result, as the warning said.

@@ -14,7 +14,7 @@ import (
 type getter func(cluster.Ref) (*tree.Node, error)
 
 // finder reads what one plan needs beside its targets: the objects of lookup and
-// the definitions of inferKeys. It reads each once, so that all entries and the
+// the definitions of custom kinds. It reads each once, so that all entries and the
 // check for idempotence see the same.
 type finder struct {
 	*binding
@@ -22,6 +22,8 @@ type finder struct {
 	nodes map[cluster.Ref]*tree.Node
 	// secret means that a Secret was read, so that a later lookup's name may stem from it.
 	secret bool
+	// unreadDefinitions tell why a strict entry had to do without a schema.
+	unreadDefinitions problem.List
 }
 
 func (b *binding) newFinder(get getter) *finder {
@@ -29,7 +31,7 @@ func (b *binding) newFinder(get getter) *finder {
 }
 
 func (f *finder) options() engine.Options {
-	return engine.Options{Find: f.find, Definition: f.definition, InPlace: true}
+	return engine.Options{Find: f.find, Definition: f.definition, InPlace: true, NoRestart: true}
 }
 
 func (f *finder) hasRead(ref cluster.Ref) bool {
@@ -50,15 +52,33 @@ func (f *finder) read(ref cluster.Ref) (*tree.Node, error) {
 
 // definition returns the CustomResourceDefinition of a target's kind. An aggregated API has none.
 func (f *finder) definition(id kube.ID) (*tree.Node, error) {
+	var ref cluster.Ref
+	infersKeys := false
 	for _, s := range f.scopes {
-		if ref, ok := s.definition(); ok && s.kind.Name == id.Kind && s.kind.APIVersion() == id.APIVersion {
-			return f.readDefinition(ref)
+		if found, ok := s.definition(); ok && s.kind.Name == id.Kind && s.kind.APIVersion() == id.APIVersion {
+			ref = found
+			infersKeys = infersKeys || s.InfersKeys
 		}
 	}
-	return nil, nil
+	switch {
+	case ref == cluster.Ref{}:
+		return nil, nil
+	case infersKeys:
+		return f.readForKeys(ref)
+	}
+	// Without a schema an entry is only stricter, and its error offers a mark.
+	node, err := f.read(ref)
+	if err != nil {
+		f.nodes[ref] = nil
+		failure := *problem.From(err)
+		failure.Cause = problem.Textf("what the %s declares needs no mark, but it cannot be read: %s", ref, failure.Cause)
+		f.unreadDefinitions = append(f.unreadDefinitions, problem.About(&failure, problem.Resource{}, tree.Public))
+	}
+	return node, nil
 }
 
-func (f *finder) readDefinition(ref cluster.Ref) (*tree.Node, error) {
+// readForKeys reads a definition that inferKeys cannot do without.
+func (f *finder) readForKeys(ref cluster.Ref) (*tree.Node, error) {
 	node, err := f.read(ref)
 	if err != nil {
 		failure := *problem.From(err)

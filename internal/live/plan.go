@@ -1,9 +1,11 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -44,21 +46,64 @@ type Plan struct {
 	Warnings problem.List
 	// failsAgain means that an entry would fail on its own result, as one of the warnings says.
 	failsAgain bool
+	// misses are what would be wrong if the objects of a partial plan were all the targets.
+	misses problem.List
 }
 
-// plan runs the engine. Partial means that the objects are only some of the targets.
-func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
+// result is what one run of the engine has found. Its problems hide all that they must.
+type result struct {
+	*engine.Report
+	// inputs are the objects with their marks.
+	inputs   []*tree.Node
+	failures problem.List
+	// absences tell of the targets that are not there, and misses of all else that
+	// is wrong only if the objects are all the targets.
+	absences, misses problem.List
+}
+
+// run applies the config to the objects. Partial means that they are only some of the targets.
+func (f *finder) run(objects []cluster.Object, partial bool) result {
+	secrets := f.findSecrets(objects)
 	options := f.options()
 	options.Partial = partial
 	options.CheckIdempotent = true
-	inputs, outcome, err := f.run(objects, options)
-	if err != nil {
-		return nil, err
+	options.AfterStep = func(step engine.Step) error {
+		// Only the run shows that a value became a key, or came from a Secret inside another
+		// object. No lock is needed, since the steps on one object come one after another.
+		secrets.levels[step.Input] = max(secrets.levels[step.Input], step.Secrecy)
+		return checkWritable(step.Before, step.After)
 	}
-	plan := &Plan{Refusals: outcome.NotIdempotent, Warnings: outcome.Warnings, failsAgain: len(outcome.FailsAgain) > 0}
+	report, err := f.Engine.Apply(secrets.marked(), options)
+	secrets.spread()
+	r := result{Report: cmp.Or(report, &engine.Report{}), inputs: secrets.marked(), failures: problem.All(err)}
+	for _, entry := range r.Entries {
+		for _, miss := range entry.Misses {
+			if miss.Resource == (problem.Resource{}) {
+				r.absences = append(r.absences, miss)
+			} else {
+				r.misses = append(r.misses, miss)
+			}
+		}
+	}
+	for _, problems := range []problem.List{r.failures, r.absences, r.misses, r.Warnings, r.NotIdempotent, r.FailsAgain} {
+		secrets.mask(problems)
+	}
+	if err != nil {
+		r.failures = append(r.failures, f.unreadDefinitions...)
+	}
+	return r
+}
+
+// plan works out the changes. Partial means that the objects are only some of the targets.
+func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
+	r := f.run(objects, partial)
+	if len(r.failures) > 0 {
+		return nil, r.failures
+	}
+	plan := &Plan{Refusals: r.NotIdempotent, Warnings: r.Warnings, failsAgain: len(r.FailsAgain) > 0, misses: r.misses}
 	for i, object := range objects {
-		before := visible(inputs[i])
-		after := asStored(object.ID(), before, visible(outcome.Resources[i]))
+		before := visible(r.inputs[i])
+		after := asStored(object.ID(), before, visible(r.Resources[i]))
 		change := Change{object, before, withMarksOf(before, after)}
 		if err := checkText(before, after); err != nil {
 			return nil, change.about(err)
@@ -68,7 +113,7 @@ func (f *finder) plan(objects []cluster.Object, partial bool) (*Plan, error) {
 		}
 		plan.Changes = append(plan.Changes, change)
 	}
-	for _, failure := range outcome.FailsAgain {
+	for _, failure := range r.FailsAgain {
 		if failure.Class == problem.NoTarget {
 			failure = problem.New("after this run the target will match nothing").In(failure.Source).
 				Hint("options.allowNoTarget lets the entry run again")
@@ -109,17 +154,12 @@ func (f *finder) readTargets(objects []cluster.Object) []cluster.Object {
 	return more
 }
 
-// misfits returns the entries' errors if the objects were all of their targets.
-// A partial plan passes over a target or a selector that finds nothing.
-func (f *finder) misfits(objects []cluster.Object) problem.List {
-	_, _, err := f.run(objects, f.options())
-	return problem.All(err)
-}
-
-// misfitsAlone is misfits for one object and the targets that lookup has read.
+// misfitsAlone returns the entries' errors if an object were their only target,
+// beside those that lookup has read.
 func (f *finder) misfitsAlone(object cluster.Object) problem.List {
 	objects := []cluster.Object{object}
-	return f.misfits(append(objects, f.readTargets(objects)...))
+	r := f.run(append(objects, f.readTargets(objects)...), true)
+	return slices.Concat(r.failures, r.misses)
 }
 
 // isAbsence reports whether a problem says that an entry has no target.

@@ -19,18 +19,18 @@ func TestWhatIsSent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for entry, want := range map[string]string{
-		`patch: {spec: {selector: {tier: "<a>"}}}`:                        `{"spec":{"selector":{"tier":"\u003ca\u003e"}}}`,
-		`patch: {spec: {selector: null, ports: [{port: 0x51}]}}`:          `{"spec":{"ports":[{"port":80},{"port":81}],"selector":null}}`,
-		`set: {spec.ports.0.port: 80.0}`:                                  `{}`,
-		`set: {more.ratio: 1.10, more.none: null, spec.type: NodePort}`:   `{"spec":{"type":"NodePort"}}`,
-		`set: {more: {id: 9007199254740993, ratio: 11e-1, none: null}}`:   `{"more":{"id":9007199254740993}}`,
-		`set: {more.list: [null, 18446744073709551617, {a: null}]}`:       `{"more":{"list":[null,18446744073709551617,{"a":null}]}}`,
-		`set: {spec.type: null, spec.absent: null}`:                       `{"spec":{"type":null}}`,
-		`patch: {metadata: {labels: {gone: null}, finalizers: []}}`:       `{}`,
-		`patch: {metadata: {creationTimestamp: null}, status: {}}`:        `{}`,
-		`patch: {spec: {sessionAffinityConfig: {}}}`:                      `{"spec":{"sessionAffinityConfig":{}}}`,
-		`patch: {$patch: replace, metadata: {}, spec: {type: ClusterIP}}`: `{"more":null,"spec":{"ports":null,"selector":null}}`,
-		`patch: {status: null}`:                                           "test:1: Service ns/web: status\n  the patch changes the status, which only the object's controller writes",
+		`patch: {spec: {selector: {tier: "<a>"}}}`:                            `{"spec":{"selector":{"tier":"\u003ca\u003e"}}}`,
+		`patch: {spec: {selector: null, ports: [{port: 0x51, $patch: add}]}}`: `{"spec":{"ports":[{"port":80},{"port":81}],"selector":null}}`,
+		`set: {spec.ports.0.port: 80.0}`:                                      `{}`,
+		`set: {more.ratio: 1.10, more.none: null, spec.type: NodePort}`:       `{"spec":{"type":"NodePort"}}`,
+		`set: {more: {id: 9007199254740993, ratio: 11e-1, none: null}}`:       `{"more":{"id":9007199254740993}}`,
+		`set: {more.list: [null, 18446744073709551617, {a: null}]}`:           `{"more":{"list":[null,18446744073709551617,{"a":null}]}}`,
+		`set: {spec.type: null, spec.clusterIP: null}`:                        `{"spec":{"type":null}}`,
+		`patch: {metadata: {labels: {gone: null}, finalizers: []}}`:           `{}`,
+		`patch: {metadata: {creationTimestamp: null}, status: {}}`:            `{}`,
+		`patch: {spec: {sessionAffinityConfig: {}}}`:                          `{"spec":{"sessionAffinityConfig":{}}}`,
+		`patch: {$patch: replace, metadata: {}, spec: {type: ClusterIP}}`:     `{"more":null,"spec":{"ports":null,"selector":null}}`,
+		`patch: {status: null}`:                                               "test:1: Service ns/web: status\n  the patch changes the status, which only the object's controller writes",
 	} {
 		text := "{apiVersion: inlay.fn/v1, kind: Inlay, patches: [{target: {kind: Service}, " + entry + "}]}"
 		e, err := engine.Compile(config.Parse(text, config.Origin{Name: "test"}))

@@ -23,6 +23,8 @@ type review struct {
 	mutex sync.Mutex
 	// misses are the errors of the strict entries that have several targets.
 	misses problem.List
+	// witnesses holds for an entry a target that it fits, which spares a run over all.
+	witnesses map[string]cluster.Ref
 }
 
 // targets returns all objects that the watches hold.
@@ -40,46 +42,34 @@ func (e *enforcer) targets() []cluster.Object {
 	return objects
 }
 
-// misses returns the errors that show only when the objects are taken for all the targets.
-func (e *enforcer) misses(ctx context.Context, objects []cluster.Object) problem.List {
-	f := e.newFinder(direct(ctx, e.client))
-	all := f.misfits(objects)
-	if len(all) == 0 {
-		return nil
-	}
-	options := f.options()
-	options.Partial = true
-	_, _, err := f.run(objects, options)
-	return withoutEntriesOf(all, problem.All(err))
+// runOnAll applies the config to all targets together, and writes nothing.
+func (e *enforcer) runOnAll(ctx context.Context, objects []cluster.Object) result {
+	return e.newFinder(direct(ctx, e.client)).run(objects, true)
 }
 
-// warnAtStart logs the misses that checkFit will not bring up.
+// warnAtStart logs the targets that are not there, and the misses that checkFit will not bring up.
 func (e *enforcer) warnAtStart(ctx context.Context, objects []cluster.Object) {
-	misses := slices.DeleteFunc(e.misses(ctx, objects), func(p *problem.Error) bool {
-		s := e.scopeOf(p)
-		return !isAbsence(p) && (s.isOne() || s.Options.Strict)
-	})
-	e.log.Warn(slices.Concat(e.skipped, e.rewordAbsences(misses, objects, nil)))
+	r := e.runOnAll(ctx, objects)
+	misses := slices.DeleteFunc(r.misses, func(p *problem.Error) bool { return e.scopeOf(p).mustFit() })
+	e.log.Warn(slices.Concat(e.skipped, e.rewordAbsences(r.absences, objects, nil), misses))
 }
 
-// checkFit returns an error if a selector finds nothing in an object, and the
-// object is its entry's only target or the entry is strict and fits no other.
-func (e *enforcer) checkFit(ctx context.Context, f *finder, object cluster.Object) error {
-	mustFit := func(s scope) bool { return (s.isOne() || s.Options.Strict) && s.fits(object.Node) }
-	if !slices.ContainsFunc(e.scopes, mustFit) {
-		return nil
-	}
-	misses := f.misfitsAlone(object)
+// mustFit reports whether enforce holds back the entry's targets while a selector finds nothing in any.
+func (s scope) mustFit() bool { return s.isOne() || s.Options.Strict }
+
+// checkFit takes what the entries miss in one object. It returns an error if the
+// object is such an entry's only target, or the entry is strict and fits no other.
+func (e *enforcer) checkFit(ctx context.Context, object cluster.Object, misses problem.List) error {
 	var own problem.List
 	isHeldBack := false
 	for _, s := range e.scopes {
 		switch {
-		case !mustFit(s):
+		case !s.mustFit() || !s.fits(object.Node):
 		case !hasEntry(misses, s.Source):
-			e.review.fitted(s.Source)
+			e.review.fitted(s.Source, object.Ref)
 		case s.isOne():
-			own = append(own, slices.DeleteFunc(slices.Clone(misses), func(p *problem.Error) bool { return p.Source != s.Source || isAbsence(p) })...)
-		case e.fitsNowhere(ctx, s.Source):
+			own = append(own, slices.DeleteFunc(slices.Clone(misses), func(p *problem.Error) bool { return p.Source != s.Source })...)
+		case e.fitsNowhere(ctx, s.Source, object.Ref):
 			isHeldBack = true
 		}
 	}
@@ -89,22 +79,28 @@ func (e *enforcer) checkFit(ctx context.Context, f *finder, object cluster.Objec
 	return own.Err()
 }
 
-// fitted forgets an entry's errors, so that they are logged again if they come back.
-func (r *review) fitted(source string) {
+// fitted notes that an entry fits a target. It forgets the entry's errors, so that
+// they are logged again if they come back.
+func (r *review) fitted(source string, target cluster.Ref) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	r.witnesses[source] = target
 	r.misses = slices.DeleteFunc(r.misses, func(p *problem.Error) bool { return p.Source == source })
 }
 
-// fitsNowhere reports whether a strict entry fails on all targets together, and logs that once.
-func (e *enforcer) fitsNowhere(ctx context.Context, source string) bool {
+// fitsNowhere reports whether a strict entry that misses in one target fails on all together, and logs that once.
+func (e *enforcer) fitsNowhere(ctx context.Context, source string, missed cluster.Ref) bool {
 	r := &e.review
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	if witness, ok := r.witnesses[source]; ok && witness != missed && e.watched(witness).Node != nil {
+		return false
+	}
+	delete(r.witnesses, source)
 	if wasCurrent := r.isCurrent.Swap(true); !wasCurrent {
-		misses := slices.DeleteFunc(e.misses(ctx, e.targets()), func(p *problem.Error) bool {
+		misses := slices.DeleteFunc(e.runOnAll(ctx, e.targets()).misses, func(p *problem.Error) bool {
 			s := e.scopeOf(p)
-			return isAbsence(p) || s.isOne() || !s.Options.Strict
+			return s.isOne() || !s.Options.Strict
 		})
 		e.log.Fail(withoutEntriesOf(misses, r.misses))
 		r.misses = misses

@@ -156,10 +156,11 @@ func (s scope) fits(node *tree.Node) bool {
 
 func (s scope) isOne() bool { return len(s.queries) == 1 && s.queries[0].IsOne() }
 
-// definition returns the CustomResourceDefinition that the entry reads, if any.
+// definition returns the CustomResourceDefinition that the entry may read, if any. It
+// gives the keys of lists, and tells a strict entry which new fields need no mark.
 func (s scope) definition() (cluster.Ref, bool) {
 	ref, ok := s.kind.Definition()
-	return ref, ok && s.InfersKeys
+	return ref, ok && (s.InfersKeys || s.Options.Strict && !s.Options.Create)
 }
 
 // scopeOf returns the entry that a problem is about, or the zero scope.

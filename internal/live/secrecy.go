@@ -2,70 +2,94 @@ package live
 
 import (
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/live/cluster"
+	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/template"
 )
 
 // The engine marks the values that it takes from a Secret, but a live object may
 // hold such a value from an earlier run, without a mark and in any place. So an
-// object that gets one is marked as a whole, before the engine sees it.
+// object that gets one is secret as a whole, and so is each object that reads it.
 
-// run applies the config to the objects. It also returns them as they went in, with their marks.
-func (f *finder) run(objects []cluster.Object, options engine.Options) ([]*tree.Node, *engine.Outcome, error) {
-	nodes := make([]*tree.Node, len(objects))
-	for i, object := range objects {
-		nodes[i] = f.marked(object.Node)
-	}
-	for {
-		var mutex sync.Mutex
-		seen := map[kube.ID]tree.Secrecy{}
-		options.AfterStep = func(step engine.Step) error {
-			id, _ := kube.Identify(step.Before)
-			mutex.Lock()
-			seen[id] = max(seen[id], step.Secrecy)
-			mutex.Unlock()
-			return checkWritable(step.Before, step.After)
+// secrets holds the secrecy of each object of a run, by its index.
+type secrets struct {
+	*binding
+	objects []cluster.Object
+	levels  []tree.Secrecy
+}
+
+// findSecrets returns what follows from the config alone.
+func (b *binding) findSecrets(objects []cluster.Object) *secrets {
+	s := &secrets{b, objects, make([]tree.Secrecy, len(objects))}
+	s.spread()
+	return s
+}
+
+// spread makes the targets of each entry secret that reads something secret, until no more follow.
+func (s *secrets) spread() {
+	readsSecret := func(entry scope) bool { return entry.Secret || slices.ContainsFunc(entry.Lookups, s.mayRead) }
+	for waiting := slices.Clone(s.scopes); ; {
+		next := slices.IndexFunc(waiting, readsSecret)
+		if next < 0 {
+			return
 		}
-		outcome, err := f.Engine.Apply(nodes, options)
-		// Only a run shows that a value came by way of another object, or became
-		// a key. Its messages then hide too little, so it is repeated.
-		wasMarked := true
-		for i, object := range objects {
-			if secrecy := seen[object.ID()]; secrecy > kube.SecrecyOf(nodes[i]) {
-				nodes[i] = nodes[i].WithSecrecy(secrecy)
-				wasMarked = false
+		for i, object := range s.objects {
+			if waiting[next].fits(object.Node) {
+				s.levels[i] = max(s.levels[i], tree.SecretValues)
 			}
 		}
-		if wasMarked {
-			return nodes, outcome, err
-		}
+		waiting = slices.Delete(waiting, next, next+1)
 	}
 }
 
-// marked returns an object with the marks that follow from the config alone.
-func (b *binding) marked(node *tree.Node) *tree.Node {
-	for _, s := range b.scopes {
-		if !s.readsSecret() || !s.fits(node) {
-			continue
-		}
-		node = node.WithSecrecy(tree.SecretValues)
-		if s.Secret && s.Name != "" {
-			node = markMetadata(node, "name")
-		}
-		if s.Secret && s.Namespace != "" {
-			node = markMetadata(node, "namespace")
+// mayRead reports whether a lookup may read something secret. What a template works out may be anything.
+func (s *secrets) mayRead(lookup template.Lookup) bool {
+	if lookup.Kind == "Secret" {
+		return true
+	}
+	name := lookup.Name[strings.LastIndex(lookup.Name, "/")+1:]
+	for i, object := range s.objects {
+		isKind := lookup.Kind == "" || lookup.Kind == object.Kind.Name
+		if s.levels[i] > tree.Public && isKind && (name == "" || name == object.Name) {
+			return true
 		}
 	}
-	return node
+	return false
 }
 
-func (s scope) readsSecret() bool {
-	return s.Secret || slices.ContainsFunc(s.Lookups, func(lookup template.Lookup) bool { return lookup.Kind == "Secret" })
+// marked returns the objects with their marks.
+func (s *secrets) marked() []*tree.Node {
+	nodes := make([]*tree.Node, len(s.objects))
+	for i, object := range s.objects {
+		nodes[i] = object.Node.WithSecrecy(s.levels[i])
+		for _, scope := range s.scopes {
+			if !scope.Secret || !scope.fits(object.Node) {
+				continue
+			}
+			if scope.Name != "" {
+				nodes[i] = markMetadata(nodes[i], "name")
+			}
+			if scope.Namespace != "" {
+				nodes[i] = markMetadata(nodes[i], "namespace")
+			}
+		}
+	}
+	return nodes
+}
+
+// mask makes each problem hide as much as the most secret target of its entry needs.
+func (s *secrets) mask(problems problem.List) {
+	for i, p := range problems {
+		for j, object := range s.objects {
+			isTarget := func(entry scope) bool { return entry.Source == p.Source && entry.fits(object.Node) }
+			if s.levels[j] > tree.Public && slices.ContainsFunc(s.scopes, isTarget) {
+				problems[i] = problem.About(problems[i], problem.Resource{}, s.levels[j])
+			}
+		}
+	}
 }
 
 func markMetadata(node *tree.Node, key string) *tree.Node {

@@ -10,7 +10,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// lookups watches each object that lookup or inferKeys reads for as long as a
+// lookups watches each object and definition that a plan reads for as long as a
 // target depends on it, and queues those targets when it changes.
 type lookups struct {
 	client *cluster.Client

@@ -24,6 +24,16 @@ rules:
   - ""
   resources:
   - nodes
+- verbs:
+  - get
+  - list
+  - watch
+  apiGroups:
+  - apiextensions.k8s.io
+  resources:
+  - customresourcedefinitions
+  resourceNames:
+  - widgetry.example.com
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
