@@ -96,6 +96,9 @@ func (o *Outcome) add(target *Resource, step engine.Step, known positions) {
 	}
 }
 
+// Targets reports whether the entry's target has matched a resource.
+func (o *Outcome) Targets(resource *Resource) bool { return o.targets[resource] }
+
 // At returns the entry's places at a spot of its render.
 func (o *Outcome) At(spot Spot) []*Place {
 	if o.bySpot == nil {

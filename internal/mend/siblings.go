@@ -1,0 +1,284 @@
+package mend
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/inlay-krm/inlay/internal/view"
+)
+
+// member is a resource, a key or an item, as a candidate or as what was lost.
+type member struct {
+	node *view.Node
+	name string
+	// facts are nil for a single value.
+	facts facts
+	// gap is equal for the items between the same two neighbours that stayed. All keys and resources have one gap.
+	gap int
+}
+
+// siblings are the resources of a family, or the children of one collection, in both renders.
+type siblings struct {
+	// gone are only in the old render, and came only in the new one.
+	gone, came []*member
+	// held counts, for each fact, the siblings that stayed and have it. A fact that many have proves little.
+	held map[fact]int
+	// words counts the same for the words of names, of which there are names in all.
+	words map[string]int
+	names int
+	// areKeys means that the siblings are those of a mapping.
+	areKeys bool
+	// isWitnessed reports whether upstream has put one name in the place of another where it is referred to.
+	isWitnessed func(gone, came string) bool
+
+	// byFact and byName find the members that are worth comparing with one of the other side.
+	byFact map[fact][]*member
+	byName map[string][]*member
+	inGap  map[int]int
+	isGone map[*member]bool
+}
+
+// stays notes the two versions of a sibling that both renders have.
+func (s *siblings) stays(old, now *member) {
+	for one := range old.allFacts() {
+		s.held[one]++
+	}
+	for one := range now.allFacts() {
+		if !old.allFacts()[one] {
+			s.held[one]++
+		}
+	}
+	s.noteName(old.name)
+}
+
+func (s *siblings) noteName(name string) {
+	s.names++
+	for _, word := range slices.Compact(slices.Sorted(slices.Values(wordsOf(name)))) {
+		s.words[word]++
+	}
+}
+
+// allFacts gives a single value as one fact.
+func (m *member) allFacts() facts {
+	if m.facts == nil {
+		return facts{{value: settingOf(m.node)}: true}
+	}
+	return m.facts
+}
+
+// index is called once all members are there.
+func (s *siblings) index() {
+	s.byFact = map[fact][]*member{}
+	s.byName = map[string][]*member{}
+	s.inGap = map[int]int{}
+	s.isGone = map[*member]bool{}
+	for _, one := range s.gone {
+		s.isGone[one] = true
+		s.noteName(one.name)
+	}
+	for _, one := range slices.Concat(s.gone, s.came) {
+		for known := range one.allFacts() {
+			s.byFact[known] = append(s.byFact[known], one)
+		}
+		s.byName[folded(one.name)] = append(s.byName[folded(one.name)], one)
+		s.inGap[one.gap]++
+	}
+}
+
+// isCommon reports whether most names have a word, as they have that of their release.
+func (s *siblings) isCommon(word string) bool {
+	const few = 3
+	return s.words[word] >= few && 2*s.words[word] > s.names
+}
+
+// match is the evidence that a member which came is one which is gone.
+type match struct {
+	gone, came *member
+	// likeness is the share of their facts that they have in common, where a rare fact weighs more.
+	likeness float64
+	// shared counts those facts, and own those of them that no sibling has which stayed.
+	shared, own int
+	// telling adds up the rarity of the own facts.
+	telling grade
+	names   kinship
+	// isTwin means that they are keys which differ only in case, - and _.
+	isTwin bool
+	// isAlone means that nothing else left or came between their neighbours.
+	isAlone     bool
+	isWitnessed bool
+	areKeys     bool
+}
+
+func (s *siblings) weight(one fact) float64 {
+	const ofEveryday = 0.25
+	weight := 1 / float64(1+s.held[one])
+	if rarity(one.value) == none {
+		weight *= ofEveryday
+	}
+	return weight
+}
+
+func (s *siblings) compare(gone, came *member) match {
+	m := match{gone: gone, came: came, names: relate(gone.name, came.name, s.isCommon), areKeys: s.areKeys}
+	m.isTwin = s.areKeys && folded(gone.name) == folded(came.name)
+	m.isAlone = gone.gap == came.gap && s.inGap[gone.gap] == 2
+	if (gone.facts == nil) != (came.facts == nil) || gone.facts != nil && gone.node.Kind() != came.node.Kind() {
+		return m
+	}
+	var shared, all float64
+	others := came.allFacts()
+	for one := range gone.allFacts() {
+		all += s.weight(one)
+		if !others[one] {
+			continue
+		}
+		shared += s.weight(one)
+		m.shared++
+		if s.held[one] == 0 {
+			m.own++
+			m.telling += rarity(one.value)
+		}
+	}
+	for one := range others {
+		all += s.weight(one)
+	}
+	isEmpty := all == 0
+	if isEmpty {
+		m.isWitnessed = s.areKeys && s.isWitnessed(gone.name, came.name)
+		return m
+	}
+	m.likeness = 2 * shared / all
+	m.isWitnessed = m.likeness >= leastLikeness && s.isWitnessed(gone.name, came.name)
+	return m
+}
+
+// The likeness that two members need. They come from real upgrades; see the tests.
+const (
+	// leastLikeness is needed for their content to count as a sign.
+	leastLikeness = 0.2
+	// clearLikeness needs no other sign, if some of the shared facts are telling.
+	clearLikeness = 0.5
+	// rivalShare is how near to the best another candidate must come to make the choice unclear.
+	rivalShare = 0.7
+)
+
+// isCredible reports whether the evidence would do if there were no other candidate.
+func (m match) isCredible() bool {
+	switch {
+	case m.isTwin || m.isWitnessed:
+		return true
+	case m.gone.facts == nil:
+		return m.shared > 0 && m.telling+m.names.grade >= enough
+	case m.likeness < leastLikeness:
+		// Little that is rare has stayed. Then it takes almost the same name, in the same spot.
+		return m.names.grade == enough && m.gone.gap == m.came.gap && m.shared > 1 && 3*m.shared >= len(m.gone.facts)
+	}
+	signs := m.names.grade
+	const many = 4
+	if m.telling > none || m.own > 0 && m.shared >= many && m.likeness >= clearLikeness {
+		signs++
+	}
+	// A key says what its value means, so two keys in one spot need not be one thing, as two items there mostly are.
+	tookItsSpot := m.isAlone && !m.areKeys
+	if m.likeness >= clearLikeness && (m.telling > enough || m.telling > none && tookItsSpot) {
+		signs++
+	}
+	return signs >= enough
+}
+
+// isSplit reports whether a good part of what is gone went to others than the match's successor.
+func (s *siblings) isSplit(m match) bool {
+	var all, elsewhere float64
+	for one := range m.gone.facts {
+		all += s.weight(one)
+		holders := s.byFact[one]
+		isOnlyOurs := s.held[one] == 0 && len(holders) > 1 && !s.isGone[holders[1]] // Those that are gone come first.
+		if isOnlyOurs && !m.came.facts[one] {
+			elsewhere += s.weight(one)
+		}
+	}
+	const goodPart = 0.25
+	return elsewhere > goodPart*all
+}
+
+// beats reports whether the match is clearly better than a rival for one of its members.
+func (m match) beats(rival match) bool {
+	const clearLead = 0.15
+	switch {
+	case m.isTwin || rival.isTwin:
+		return !rival.isTwin
+	case m.isWitnessed != rival.isWitnessed && m.likeness >= rivalShare*rival.likeness:
+		return m.isWitnessed
+	case rival.likeness < rivalShare*m.likeness:
+		return rival.names.share <= m.names.share || !rival.isCredible()
+	}
+	// Between two that are about as alike, the name decides.
+	return m.likeness >= rivalShare*rival.likeness && m.names.grade > none && m.names.share >= rival.names.share+clearLead
+}
+
+// rank compares a member with those of the other side that have anything in common with it, the likest first.
+func (s *siblings) rank(one *member) []match {
+	// A fact that more members have than this cannot tell them apart, and would make the work grow as a square.
+	const crowd = 64
+	others := slices.Clone(s.byName[folded(one.name)])
+	if len(s.gone)+len(s.came) <= crowd {
+		others = slices.Concat(s.gone, s.came)
+	}
+	for known := range one.allFacts() {
+		if holders := s.byFact[known]; len(holders) <= crowd {
+			others = append(others, holders...)
+		}
+	}
+	var matches []match
+	isDone := map[*member]bool{}
+	for _, other := range others {
+		switch {
+		case isDone[other] || s.isGone[other] == s.isGone[one]:
+		case s.isGone[one]:
+			matches = append(matches, s.compare(one, other))
+		default:
+			matches = append(matches, s.compare(other, one))
+		}
+		isDone[other] = true
+	}
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(b.likeness, a.likeness), cmp.Compare(b.names.share, a.names.share),
+			cmp.Compare(a.gone.name, b.gone.name), cmp.Compare(a.came.name, b.came.name))
+	})
+	return matches
+}
+
+// successor returns the one clear successor of a node that is gone. It must beat all other
+// candidates, and all else that is gone and may have become it. Without one it returns the candidates.
+func (s *siblings) successor(node *view.Node) (found *match, candidates []match) {
+	at := slices.IndexFunc(s.gone, func(one *member) bool { return one.node == node })
+	if at < 0 {
+		return nil, nil
+	}
+	matches := s.rank(s.gone[at])
+	for _, m := range matches {
+		isRival := func(other match) bool { return (other.gone != m.gone || other.came != m.came) && !m.beats(other) }
+		if m.isCredible() && !s.isSplit(m) && !slices.ContainsFunc(matches, isRival) && !slices.ContainsFunc(s.rank(m.came), isRival) {
+			return &m, nil
+		}
+	}
+	return nil, slices.DeleteFunc(matches, func(m match) bool {
+		return m.likeness < leastLikeness && m.names.grade == none && !m.isCredible()
+	})
+}
+
+// evidence words the match for the user. It holds no value.
+func (m match) evidence() string {
+	switch {
+	case m.isTwin:
+		return "new, and its name differs only in case, - or _"
+	case m.isWitnessed && m.shared == 0:
+		return "new, and it has replaced the old name where that was referred to"
+	case m.gone.facts == nil && m.shared > 0:
+		return "new, and its value is equal"
+	case m.shared == 0:
+		return "new, and only its name is alike"
+	}
+	return fmt.Sprintf("new, and %d of %d values are equal", m.shared, len(m.gone.facts))
+}
