@@ -48,8 +48,8 @@ func (a Action) Field() string {
 type Entry struct {
 	// Source names it in a message, such as "inlay.yaml:12" or "inlay.yaml:12 (slow-scrapes)".
 	Source string
-	// Name is empty if the entry has none.
-	Name string
+	// Name is its own, and ConfigName the metadata.name of its document. Either may be empty.
+	Name, ConfigName string
 	// At says where it stands, and Node is the entry as it is written there.
 	At   Location
 	Node *tree.Node

@@ -148,6 +148,7 @@ func (d *decoder) inlay(doc *tree.Node) []Entry {
 		if entry, ok := d.entry(item.Value); ok {
 			entry.Params = params
 			entry.At.Index = i
+			entry.ConfigName = doc.Get("metadata", "name").Text()
 			entries = append(entries, entry)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -22,6 +23,8 @@ type Origin struct {
 	Dir string
 	// Hosted means that a host handed it over, so that its line numbers mean nothing.
 	Hosted bool
+	// AmongOthers means that the text may also hold the configs of other transformers, which are passed over.
+	AmongOthers bool
 }
 
 // Load reads a config file.
@@ -49,7 +52,8 @@ func Parse(text string, origin Origin) ([]Entry, error) {
 			// Until it parses, any line may hold a value for a Secret.
 			return nil, problem.About(err, problem.Resource{}, tree.SecretValues)
 		}
-		if !doc.IsEmpty() {
+		isAnother := origin.AmongOthers && doc.Root().Get("kind").Text() != kube.ConfigKind
+		if !doc.IsEmpty() && !isAnother {
 			documents++
 			more, err := Decode(doc.Root(), origin)
 			for j := range more {

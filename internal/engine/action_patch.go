@@ -223,7 +223,8 @@ func applyOperations(s *step, place *selector.Place, value *tree.Node, body patc
 			s.trace.Indexes = append(s.trace.Indexes, Index{Selector: path.Selector(), Path: append(place.Location(), path...), List: list, Item: item})
 		}
 	}
-	value, err := body.ops.Apply(value, options)
+	ops := body.ops.WithValues(func(value *tree.Node) *tree.Node { return asStored(place, value) })
+	value, err := ops.Apply(value, options)
 	if err == nil && value == nil && (place.IsRoot() || doc != nil) {
 		return nil, problem.New("an operation removes the whole document").Hint("to delete it, use the strategic patch $patch: delete")
 	}

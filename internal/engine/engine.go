@@ -131,7 +131,7 @@ type Options struct {
 	Count bool
 	// Steps fills in EntryReport.Steps, which keeps all targets in memory.
 	Steps bool
-	// SaveMarks notes in an annotation of each result which values came from a Secret, for a later run.
+	// SaveMarks keeps the note of which values came from a Secret in the output of a kustomize build.
 	SaveMarks bool
 	// Changes fills in Report.Changes, which keeps the changed resources in memory.
 	Changes bool

@@ -33,9 +33,6 @@ type Report struct {
 	NotIdempotent, FailsAgain problem.List
 }
 
-// Outcome is the former name of Report.
-type Outcome = Report
-
 // EntryReport is what one entry of the config has done.
 type EntryReport struct {
 	Entry *config.Entry

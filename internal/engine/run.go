@@ -215,8 +215,8 @@ func (r *run) patchInput(i int, needs reach, patch func(position, *tree.Node) *r
 	for j, node := range nodes {
 		resources[j] = patch(position{i, j}, node)
 		patched[j] = resources[j].result()
-		if r.options.SaveMarks && patched[j] != node && patched[j] != nil {
-			patched[j] = kube.SaveMarks(patched[j])
+		if patched[j] != node && patched[j] != nil {
+			patched[j] = kube.NoteMarks(patched[j], r.options.SaveMarks)
 		}
 		out.noteForRestart(resources[j])
 	}

@@ -37,7 +37,7 @@ func withAnnotations(resource, all *tree.Node) *tree.Node {
 }
 
 // Hide returns the resource without the annotations that hosts keep on it,
-// which a patch must neither see nor remove. It marks the values that SaveMarks has named.
+// which a patch must neither see nor remove. It marks the values that NoteMarks has named.
 func Hide(resource *tree.Node) *tree.Node {
 	resource = WithMarks(resource, savedMarks(resource))
 	all := annotations(resource)

@@ -85,6 +85,17 @@ func (o *operation) parse(item *tree.Node) error {
 	return err
 }
 
+// WithValues returns the operations with what change makes of each value that they give.
+func (ops Operations) WithValues(change func(*tree.Node) *tree.Node) Operations {
+	changed := slices.Clone(ops)
+	for i, op := range ops {
+		if op.value != nil {
+			changed[i].value = change(op.value)
+		}
+	}
+	return changed
+}
+
 // Transfers reports whether an operation moves or copies a value.
 func (ops Operations) Transfers() bool { return slices.ContainsFunc(ops, operation.transfers) }
 
