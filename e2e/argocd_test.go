@@ -143,14 +143,18 @@ func TestArgoCDWithAPlainFolder(t *testing.T) {
 	equal(t, generated(s, text("patches", setA), array("configs", "inlay.yaml"), text("recurse", "true")), want)
 }
 
-func TestArgoCDWarnsOfAConfigThatIsNotNamed(t *testing.T) {
+func TestArgoCDTellsOfAConfigThatIsNotNamed(t *testing.T) {
 	s := newShell(t)
 	s.write("a.yaml", configMap("top", "old"))
 	s.write("inlay.yaml", pluginConfig+"patches: [{target: {kind: ConfigMap}, set: {data.b: new}}]\n")
 
-	r := generate(s, text("patches", setA))
+	const message = "inlay.yaml\n  this Inlay config is not applied\n  name it in the parameter configs, or list it under transformers in a kustomization\n"
+	equal(t, refused(s, text("patches", setA)), message)
+
+	s.write("prod.yaml", pluginConfig+"patches: "+setA)
+	r := generate(s, array("configs", "prod.yaml"))
 	equal(t, r.stdout, configMap("top", "patched"))
-	equal(t, r.stderr, "warning: inlay.yaml\n  this Inlay config is not applied\n  only the files that the parameter configs names are\n")
+	equal(t, r.stderr, "warning: "+message)
 }
 
 func TestArgoCDParametersAreData(t *testing.T) {

@@ -134,6 +134,34 @@ func TestAPinStopsTheBuildAfterARename(t *testing.T) {
 	})
 }
 
+// kustomize hands a config over with its keys sorted and its values respelled.
+func TestAConfigKeepsItsSpellingAndOrder(t *testing.T) {
+	const config = `patches:
+- target: {name: prometheus}
+  into: data.[prometheus.yml]
+  set: {version: 1.10, mode: 0644, since: 2024-01-02, id: 12345678901234567890123}
+`
+	const want = "    version: 1.10\n    mode: 0644\n    since: 2024-01-02\n    id: 12345678901234567890123\n"
+	eachHost(t, func(t *testing.T, p project) {
+		t.Helper()
+		command := p.renders(prometheus, config)
+		contains(t, p.run(command), want)
+		if p.name != "kustomize" {
+			return
+		}
+		p.write("shared/kustomization.yaml", "resources: [inlay.yaml]\n")
+		p.write("shared/inlay.yaml", "\uFEFF"+strings.ReplaceAll("---\n"+p.head+config, "\n", "\r\n"))
+		inline := "\n- |\n  " + strings.ReplaceAll(p.head+config, "\n", "\n  ")
+		for _, transformers := range []string{inline, "[shared]"} {
+			p.write("kustomization.yaml", "resources: ["+upstream+"]\ntransformers: "+transformers+"\n")
+			contains(t, p.run(command), want)
+		}
+		// What a kustomization has changed in a config counts.
+		p.write("shared/kustomization.yaml", "resources: [inlay.yaml]\npatches:\n"+entry("{kind: Inlay}", asOperations(t, "{op: add, path: /patches/0/set/version, value: 2}")))
+		contains(t, p.run(command), "    version: 2\n")
+	})
+}
+
 const server = `---
 apiVersion: apps/v1
 kind: Deployment

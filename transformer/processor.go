@@ -83,10 +83,11 @@ func (p Processor) patch(list *framework.ResourceList, heads []*tree.Node) (*eng
 	}
 	items := list.Items
 	hosted := tap.Config{
-		Root:   functionConfig,
-		Params: p.overrides,
-		Input:  func() (string, error) { return streamOf(items) },
-		Pipe:   func() io.Writer { return os.Stderr },
+		Root:          functionConfig,
+		FromKustomize: slices.ContainsFunc(heads, kube.FromKustomize),
+		Params:        p.overrides,
+		Input:         func() (string, error) { return streamOf(items) },
+		Pipe:          func() io.Writer { return os.Stderr },
 	}
 	return hosted.Run(func(entries []config.Entry, e *engine.Engine, options engine.Options) (*engine.Report, error) {
 		options.InPlace = slices.ContainsFunc(heads, isFromKpt)

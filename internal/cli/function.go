@@ -76,10 +76,11 @@ func runExecPlugin(cmd *cobra.Command, configPath string, flags *cmdutil.ConfigF
 		return err
 	}
 	hosted := tap.Config{
-		Root:   doc.Root(),
-		Params: config.Overrides{Files: flags.ParamFiles, Pairs: flags.Params},
-		Input:  func() (string, error) { return files[0].Text, nil },
-		Pipe:   kustomize.PluginPipe,
+		Root:          doc.Root(),
+		FromKustomize: true,
+		Params:        config.Overrides{Files: flags.ParamFiles, Pairs: flags.Params},
+		Input:         func() (string, error) { return files[0].Text, nil },
+		Pipe:          kustomize.PluginPipe,
 	}
 	report, err := hosted.Run(func(_ []config.Entry, e *engine.Engine, options engine.Options) (*engine.Report, error) {
 		return e.PatchFiles(files, options)

@@ -36,6 +36,10 @@ func (a *Application) Generate(stdout, stderr io.Writer, e *engine.Engine) error
 				return err
 			}
 			if id, _ := kube.Identify(doc.Root()); id.IsTooling() && id.Kind == kube.ConfigKind {
+				// Argo CD shows no warnings. Only an Application that picks some configs may mean to leave one out.
+				if len(a.Configs) == 0 {
+					return unusedConfig(part)
+				}
 				report.Warnings = append(report.Warnings, unusedConfig(part))
 			}
 			if output.Texts[i], err = forStream(doc); err != nil {
@@ -146,7 +150,7 @@ func noKind(part manifest.Part) error {
 
 func unusedConfig(part manifest.Part) *problem.Error {
 	return problem.New("this Inlay config is not applied").
-		Hint("only the files that the parameter configs names are").In(part.File)
+		Hint("name it in the parameter configs, or list it under transformers in a kustomization").In(part.File)
 }
 
 // forStream returns a patched document as Argo CD must get it. Only two sorts are

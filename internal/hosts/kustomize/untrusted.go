@@ -81,7 +81,7 @@ func (u *Untrusted) Build(params []string, stderr io.Writer) (string, error) {
 	cmd.Dir = c.path(u.dir)
 	cmd.Env = append(os.Environ(),
 		konfig.KustomizePluginHomeEnv+"="+pluginHome,
-		tap.Sidecar{Repository: hosts.Repository(c.at), Params: params}.Variable(),
+		tap.Sidecar{Original: c.of, Copy: hosts.Repository(c.at), Params: params}.Variable(),
 		// kustomize would clone a local folder whose name looks like an address.
 		"GIT_ALLOW_PROTOCOL=none")
 	r, err := Build{Dir: u.dir, Stderr: stderr}.run(cmd, u.contents, tap.Runs)

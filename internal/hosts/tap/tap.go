@@ -1,4 +1,5 @@
-// Package tap lets a command see inside a kustomize build that it has started.
+// Package tap runs a config that a host has handed over, and lets a command see
+// inside a kustomize build that it has started.
 //
 // Only kustomize knows what a config gets as its input. So the command puts a
 // [Request] into the build's environment. Each Inlay that the build starts runs its
@@ -19,7 +20,6 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/engine"
-	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -42,43 +42,13 @@ const (
 )
 
 const (
-	variable        = "INLAY_REPORT"
-	sidecarVariable = "INLAY_SIDECAR"
+	variable = "INLAY_REPORT"
 	// prefix starts the one line of JSON that a report is.
 	prefix = "inlay-report: "
 )
 
 // Variable returns the request as a variable of the environment, in the form key=value.
 func (r Request) Variable() string { return variable + "=" + string(r) }
-
-// Sidecar is what Argo CD's sidecar adds to a Request.
-type Sidecar struct {
-	// Repository must hold each file of parameters that a config's arguments name.
-	Repository hosts.Repository
-	// Params are the Application's, as key=value. They win over those of the arguments.
-	Params []string
-}
-
-// Variable returns the settings as a variable of the environment, in the form key=value.
-func (s Sidecar) Variable() string {
-	text, _ := json.Marshal(s) // Strings always encode.
-	return sidecarVariable + "=" + string(text)
-}
-
-// underSidecar returns a config's parameters as the environment's Sidecar, if any, has them.
-func underSidecar(params config.Overrides) (config.Overrides, error) {
-	var s Sidecar
-	if json.Unmarshal([]byte(cmp.Or(os.Getenv(sidecarVariable), "{}")), &s) != nil {
-		return params, problem.New("the variable %s is Inlay's own, and must not be set", sidecarVariable)
-	}
-	for _, file := range params.Files {
-		if !s.Repository.Holds(file) {
-			return params, hosts.Outside(file)
-		}
-	}
-	params.Pairs = slices.Concat(params.Pairs, s.Params)
-	return params, nil
-}
 
 // Report tells of one run of a config.
 type Report struct {
@@ -116,6 +86,8 @@ func (r Resource) Open(name string) (*tree.Node, error) {
 // Config is a config that a host has handed over.
 type Config struct {
 	Root *tree.Node
+	// FromKustomize means that the host is kustomize.
+	FromKustomize bool
 	// Params are the parameters of its arguments.
 	Params config.Overrides
 	// Input returns what the config is to patch, and Pipe where to send a report.
@@ -130,13 +102,19 @@ type Patch func([]config.Entry, *engine.Engine, engine.Options) (*engine.Report,
 // Run compiles the config and hands it to patch. If the environment holds a
 // request, it also sends a report, whether or not the config fits.
 func (c Config) Run(patch Patch) (*engine.Report, error) {
+	sidecar, err := sidecarFromEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	if c.Params, err = sidecar.params(c.Params); err != nil {
+		return nil, err
+	}
+	if c.FromKustomize {
+		c.Root = asWritten(c.Root, sidecar.originalDir(), sidecar.Original)
+	}
 	request := Request(os.Getenv(variable))
 	if !slices.Contains([]Request{Runs, Changes, Inputs, LenientInputs}, request) {
 		return c.run(patch, "")
-	}
-	var err error
-	if c.Params, err = underSidecar(c.Params); err != nil {
-		return nil, err
 	}
 	result, err := c.run(patch, request)
 	var changes []engine.Change
