@@ -1,0 +1,4 @@
+# This folder stands for a chart that somebody else maintains.
+apiVersion: v2
+name: monitor
+version: 1.0.0
