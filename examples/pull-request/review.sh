@@ -23,7 +23,8 @@ section() {
 
 # render CHART FILE writes what a post-renderer sees. Add your release's namespace and values here.
 render() {
-  helm template demo --post-renderer inlay --post-renderer-args "--config=$work/none.yaml" -- "$1" >"$2"
+  helm dependency update -- "$1" >/dev/null &&
+    helm template demo --post-renderer inlay --post-renderer-args "--config=$work/none.yaml" -- "$1" >"$2"
 }
 
 fits() {
