@@ -114,18 +114,18 @@ func TestFollow(t *testing.T) {
 	}{
 		{pathOf("data", "a.yaml", "jobs", 0, "v"), "data.[a.yaml].jobs.[name=a].v at 1, then ."},
 		{pathOf("data", "a.yaml", "jobs", 0, "added", "k"), "data.[a.yaml].jobs.[name=a] at 2, then added.k"},
-		{pathOf("data", "a.yaml", "jobs", 1, "name"), "lost data.[a.yaml].jobs.[name=b] beside 2 new, then name"},
+		{pathOf("data", "a.yaml", "jobs", 1, "name"), "lost data.[a.yaml].jobs.[name=b], then name"},
 		{pathOf("data", "a.yaml", "same", "l", 0), "data.[a.yaml].same.l.[=x] at 0, then ."},
-		{pathOf("data", "a.yaml", "m", "k"), "lost data.[a.yaml].m.k beside 0 new, then ."},
+		{pathOf("data", "a.yaml", "m", "k"), "lost data.[a.yaml].m.k, then ."},
 		{pathOf("data", "nginx.conf", "server", "listen"), "data.[nginx.conf].server.[listen=80].listen at 0, then ."},
 		{pathOf("data", "nginx.conf", "location", "root"), "data.[nginx.conf].location.[@=/a].root at 1, then ."},
 		{pathOf("data", "text", embedded.Text, 1), "data.text.[=two] at 2, then ."},
-		{pathOf("data", "b.json", "k"), "lost data.[b.json] beside 0 new, then k"},
+		{pathOf("data", "b.json", "k"), "lost data.[b.json], then k"},
 	} {
 		last, rest := c.Follow(test.path)
 		var got string
 		if last.Kind == Removed {
-			got = fmt.Sprintf("lost %s beside %d new, then %s", last.Old.Path(), len(last.Parent.Added()), rest)
+			got = fmt.Sprintf("lost %s, then %s", last.Old.Path(), rest)
 		} else {
 			got = fmt.Sprintf("%s at %d, then %s", last.New.Path(), last.New.Index(), rest)
 		}

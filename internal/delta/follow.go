@@ -92,25 +92,3 @@ func (c *Change) childBy(before *view.Node, workOut func() *Change) *Change {
 	}
 	return c.followed.children[before]
 }
-
-// Added returns the entries or items that only the new version of a collection has.
-func (c *Change) Added() []*view.Node {
-	var added []*view.Node
-	for _, child := range c.Children {
-		if child.Kind == Added {
-			added = append(added, child.New)
-		}
-	}
-	return added
-}
-
-// Removed returns the entries or items that only the old version of a collection has.
-func (c *Change) Removed() []*view.Node {
-	var removed []*view.Node
-	for _, child := range c.Children {
-		if child.Kind == Removed {
-			removed = append(removed, child.Old)
-		}
-	}
-	return removed
-}
