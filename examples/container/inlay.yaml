@@ -7,5 +7,5 @@ metadata:
       container: {image: "localhost/inlay:dev"}
 patches:
 - target: {kind: ConfigMap, name: prometheus}
-  set:
+  set: |
     data.[prometheus.yml].global.scrape_interval: 30s

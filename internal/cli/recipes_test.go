@@ -8,9 +8,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestEachRecipe runs the script that is named after a recipe's heading. There the
+// TestRecipes runs the script that is named after a recipe's heading. There the
 // command recipe writes inlay.yaml, from the page's header and the recipe's entries.
-func TestEachRecipe(t *testing.T) {
+func TestRecipes(t *testing.T) {
 	sections := strings.Split(readPage(t, "recipes.md"), "\n## ")
 	header := blocks(sections[0], "yaml")[0]
 	recipes := map[string]string{}

@@ -14,13 +14,19 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 var update = flag.Bool("update", false, "write what the commands print into the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"inlay": func() { os.Exit(Main()) }})
+	inlay := func() { os.Exit(Main()) }
+	// kustomize starts the plugin by the name of the config's kind.
+	if filepath.Base(os.Args[0]) == kube.ConfigKind {
+		inlay()
+	}
+	testscript.Main(m, map[string]func(){"inlay": inlay})
 }
 
 func TestCommands(t *testing.T) {
@@ -29,7 +35,7 @@ func TestCommands(t *testing.T) {
 	}})
 }
 
-// TestKustomize runs diff -k under the real programs.
+// TestKustomize runs -k under the real programs.
 func TestKustomize(t *testing.T) {
 	programs := map[string]string{}
 	for _, name := range []string{"kustomize", "kubectl", "git"} {

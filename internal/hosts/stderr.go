@@ -5,8 +5,6 @@ import (
 	"os"
 	"runtime"
 	"strconv"
-
-	"github.com/inlay-krm/inlay/internal/problem"
 )
 
 // Stderr returns where to print messages. Helm 4 discards all that a plugin writes
@@ -17,9 +15,6 @@ func Stderr() io.Writer {
 	}
 	return os.Stderr
 }
-
-// Warn prints the warnings of a run that succeeds.
-func Warn(warnings problem.List) { warnings.Warn(Stderr()) }
 
 // PastHost writes to the stderr of the program that started this one. Only Linux
 // allows that, so on other systems it writes to the terminal.

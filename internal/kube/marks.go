@@ -74,9 +74,6 @@ func withMark(node *tree.Node, path []string, secrecy tree.Secrecy) *tree.Node {
 	return node.Replace(i, withMark(node.Child(i).Value, path[1:], secrecy))
 }
 
-// SaveMarks is NoteMarks for a build that Inlay has started.
-func SaveMarks(resource *tree.Node) *tree.Node { return NoteMarks(resource, true) }
-
 // NoteMarks returns a resource of a kustomize build with its marks added to those in
 // its annotation. With inOutput they are still there when the build has ended.
 func NoteMarks(resource *tree.Node, inOutput bool) *tree.Node {

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/konfig"
+
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/hosts/tap"
 	"github.com/inlay-krm/inlay/internal/manifest"
@@ -83,7 +85,20 @@ func (b Build) tappedWith(found *contents, request tap.Request) (*result, error)
 	} else if err := b.checkSkipped(program, found); err != nil {
 		return nil, err
 	}
-	return b.run(b.command(program, b.Dir, flags...), found, request)
+	cmd := b.command(program, b.Dir, flags...)
+	// On Windows a link needs privileges.
+	if runtime.GOOS != "windows" {
+		pluginHome, err := os.MkdirTemp("", "inlay-")
+		if err != nil {
+			return nil, manifest.Failure(os.TempDir(), "write to", err)
+		}
+		defer os.RemoveAll(pluginHome)
+		if err := linkPlugins(pluginHome); err != nil {
+			return nil, err
+		}
+		cmd.Env = append(cmd.Env, konfig.KustomizePluginHomeEnv+"="+pluginHome)
+	}
+	return b.run(cmd, found, request)
 }
 
 // run starts the command of a build, and collects the reports of its configs.
@@ -104,7 +119,7 @@ func (b Build) run(cmd *exec.Cmd, found *contents, request tap.Request) (*result
 		return r, nil
 	case silent != nil:
 		return nil, fault(problem.New("the config %s has not answered from within the build", silent.name).
-			Hint("the Inlay that runs it may be older than this one: update the program or the image that it names, or run inlay install kustomize again"), silent.file)
+			Hint("the Inlay that runs it may be older than this one: update the program or the image that it names"), silent.file)
 	}
 	for _, line := range lines {
 		fmt.Fprintln(b.Stderr, problem.Printable(line))

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/inlay-krm/inlay/internal/hosts"
 	"github.com/inlay-krm/inlay/internal/hosts/tap"
-	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -74,7 +72,7 @@ func (u *Untrusted) Build(params []string, stderr io.Writer) (string, error) {
 	if err := c.make(u.contents); err != nil {
 		return "", err
 	}
-	if err := linkSelf(pluginHome); err != nil {
+	if err := linkSelf(pluginHome, inlayType, configMapType); err != nil {
 		return "", err
 	}
 	cmd := exec.Command("kustomize", "build", "--enable-alpha-plugins", ".")
@@ -128,34 +126,19 @@ func (u *Untrusted) check() error {
 	return errs.Err()
 }
 
-// ownKinds are the apiVersion and kind of each sort of config that Inlay takes.
-var ownKinds = [][2]string{{kube.ConfigAPIVersion, kube.ConfigKind}, {"v1", "ConfigMap"}}
-
 func (p *plugin) mayRunUntrusted() bool {
 	apiVersion, kind := p.node.GetApiVersion(), p.node.GetKind()
 	if apiVersion == konfig.BuiltinPluginApiVersion {
 		// kustomize would take the items of a list for plugins.
 		return !strings.HasSuffix(kind, "List")
 	}
-	return p.isInlay && slices.Contains(ownKinds, [2]string{apiVersion, kind}) && (p.function == nil || p.startsInlay())
-}
-
-// linkSelf makes the running binary the only plugin in a folder.
-func linkSelf(pluginHome string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return problem.New("cannot find the running binary: %s", err.Error())
+	switch (configType{apiVersion, kind}) {
+	case inlayType:
+		return p.function == nil || p.startsInlay()
+	case configMapType:
+		return p.startsInlay()
 	}
-	for _, own := range ownKinds {
-		dir := filepath.Join(pluginHome, own[0], strings.ToLower(own[1]))
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return manifest.Failure(dir, "create", err)
-		}
-		if err := os.Symlink(self, filepath.Join(dir, own[1])); err != nil {
-			return manifest.Failure(dir, "write to", err)
-		}
-	}
-	return nil
+	return false
 }
 
 // inPluginForm returns a config as JSON. Its metadata is only its name and namespace,
