@@ -27,6 +27,7 @@ var (
 	newItem     = &rule{directive: "add", advice: "if the item is new, put $patch: add in it"}
 	newMapping  = &rule{directive: "add", option: "create", advice: "if the mapping is new, put $patch: add in it, or set options.create"}
 	changedKind = &rule{directive: "add", option: "create", advice: "to write a mapping in its place, use set"}
+	otherBlock  = &rule{directive: "add", advice: "to change the arguments of that block, use set; if the block is new, put $patch: add in it"}
 	// A mapping that has a $patch of its own has no room for a second.
 	newWithDirective = &rule{option: "create", advice: "if the mapping is new, set options.create"}
 	unknownField     = &rule{option: "create", advice: "if your Kubernetes has that field, set options.create"}
@@ -59,7 +60,7 @@ func (s sign) isAboutName() bool { return !s.rule.warns && s.rule != changedKind
 // mark returns what would say that the sign is meant.
 func (s sign) mark() Mark {
 	if s.rule.directive != "" {
-		return Mark{Directive: s.rule.directive, Part: s.part}
+		return Mark{Directive: s.rule.directive, Part: s.part, IsDoubtful: s.rule == otherBlock}
 	}
 	return Mark{Option: s.rule.option}
 }
@@ -97,6 +98,8 @@ func ruleFor(met patch.Sign) *rule {
 	switch {
 	case met.Kind == patch.NewItem:
 		return newItem
+	case met.Kind == patch.OtherBlock:
+		return otherBlock
 	case met.Kind == patch.ChangedKind:
 		return changedKind
 	case met.Kind == patch.NewMapping && met.TakesMark:

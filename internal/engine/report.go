@@ -151,6 +151,8 @@ type Mark struct {
 	Option    string
 	Directive string
 	Part      Part
+	// IsDoubtful means that the entry may as well be meant to do something else, which the mark would not.
+	IsDoubtful bool
 	// Allows tells of the sign, in the first target that has it.
 	Allows *problem.Error
 }

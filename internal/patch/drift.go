@@ -71,6 +71,8 @@ type SignKind uint8
 const (
 	// NewItem is an item of a keyed list that fits no item.
 	NewItem SignKind = iota
+	// OtherBlock is a block whose arguments are not those of the only block of its name.
+	OtherBlock
 	// NewMapping is a mapping with nothing to merge into.
 	NewMapping
 	// ChangedKind is a mapping that would take the place of a list or a scalar.

@@ -196,7 +196,11 @@ func (o Options) mergeItem(l *items, fits []int, at *position, change changer) e
 	if len(fits) > 0 {
 		old = l.get(fits[0])
 	} else {
-		o.drift(NewItem, at, func(former *tree.Node) *problem.Error {
+		kind := NewItem
+		if len(at.patchSteps) == 0 && l.standsOnce {
+			kind = OtherBlock
+		}
+		o.drift(kind, at, func(former *tree.Node) *problem.Error {
 			in := l.inFull(at.patch)
 			id := in.key.idOf(at.patch)
 			return in.hintChoices(problem.New("the patch has an item with %s, and the list has none", describeID(id)), id, former).Under(at.parent.text())

@@ -26,6 +26,9 @@ func (p *pinner) mark() error {
 		return err
 	}
 	uses := usesOf(p.runs, before)
+	if err := refuseDoubtful(uses); err != nil {
+		return err
+	}
 	lines := make([][]string, len(uses))
 	for i, one := range uses {
 		lines[i] = addMarks(p.files.Entry(one.entry.At), one)
@@ -55,6 +58,19 @@ func (p *pinner) mark() error {
 	}
 	p.Marks = slices.Concat(lines...)
 	return nil
+}
+
+// refuseDoubtful leaves to a person the entries that could mean two things.
+func refuseDoubtful(uses []*use) error {
+	var problems problem.List
+	for _, one := range uses {
+		for _, mark := range marksOf(one) {
+			if mark.IsDoubtful {
+				problems = append(problems, mark.Allows.Hint("--mark cannot tell what is meant: to change the arguments of that block, use set; to add one, put $patch: add in it"))
+			}
+		}
+	}
+	return problems.Err()
 }
 
 // rerun gives the runs the entries as they are edited by now, and carries them out.
