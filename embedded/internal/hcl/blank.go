@@ -9,7 +9,7 @@ import (
 )
 
 // maxTokens bounds the memory that a text takes, since the library holds all its tokens at once.
-const maxTokens = 2_000_000
+const maxTokens = 1_000_000
 
 // blanker makes the copy of a text that the library parses:
 //
