@@ -73,7 +73,7 @@ func blankAs(text *rows.Text, alloy bool) (*blanker, error) {
 			return b, problem.TooDeep()
 		}
 		if b.tokens > maxTokens {
-			return b, problem.New("the document has more than the limit of 2 million tokens").WithClass(problem.Limit)
+			return b, problem.New("the document has more than the limit of 1 million tokens").WithClass(problem.Limit)
 		}
 	}
 	if len(b.frames) > 1 {

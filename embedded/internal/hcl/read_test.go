@@ -83,7 +83,7 @@ func TestLimits(t *testing.T) {
 		"templates":           {"a = " + strings.Repeat(`"${`, many), tooDeep},
 		"negative numbers":    {"a = [" + strings.Repeat("-1, ", 5000) + "]", ""},
 		"a huge power":        {"a = 1e999999999999999999999", ""},
-		"too many tokens":     {"a = [" + strings.Repeat("1,", 1_000_000), "the document has more than the limit of 2 million tokens"},
+		"too many tokens":     {"a = [" + strings.Repeat("1,", 500_000), "the document has more than the limit of 1 million tokens"},
 	} {
 		if _, err := hcl.Read(c.text, ""); treetest.Unmasked(err) != c.want {
 			t.Errorf("%s: got %v", name, err)

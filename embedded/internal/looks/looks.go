@@ -126,7 +126,7 @@ var (
 	nginxStart = lazy.Regexp(`^[a-z][a-z\d_]*(\s*\{|\s+[^=:\s]|\s+= /)`)
 	nginxWord  = lazy.Regexp(`^((server|http|events|stream|types)\s*\{|(location|upstream|map|geo)\s[^;]*\{|` +
 		`(listen|resolver|include|root|rewrite|add_header|allow|deny|gzip\w*|log_format|access_log|error_log|` +
-		`(proxy|fastcgi|uwsgi|scgi|grpc|ssl|server|client|worker|set_real_ip|limit)_\w+)\s+[^=\s].*;|return [2-5]\d\d[ ;])`)
+		`(proxy|fastcgi|uwsgi|scgi|grpc|ssl|server|client|worker|set_real_ip|limit|more)_\w+)\s+[^=\s].*;|return [2-5]\d\d[ ;])`)
 	semicolon = lazy.Regexp(`;\s*(\}\s*)*(#.*)?$`)
 )
 
