@@ -17,6 +17,7 @@ import (
 
 func FuzzTOML(f *testing.F)       { fuzzFormat(f, tomlFile) }
 func FuzzINI(f *testing.F)        { fuzzFormat(f, iniFile, grafanaFile, pythonFile) }
+func FuzzUnit(f *testing.F)       { fuzzFormat(f, unitFile) }
 func FuzzMySQL(f *testing.F)      { fuzzFormat(f, mysqlFile) }
 func FuzzProperties(f *testing.F) { fuzzFormat(f, propertiesFile) }
 func FuzzEnv(f *testing.F)        { fuzzFormat(f, envFile) }
@@ -48,6 +49,7 @@ func TestFormatsTakeOddTexts(t *testing.T) {
 			"\n", "# c\n", "[a]\n", " [a.b] # c\r\n", "[a.b.c]\n", "[[t]]\n", "[[t.u]]\n", "[t.v.w]\n", "[d.e.f]\n", "[[d.g]]\n",
 			"k=1\n", "d.x = 'x'\n", "d . e . y = 1979-05-27\n", "e = [ # c\n]\n", "f = { # c\n}\n", "s = \"\"\"\\\n a\\u00e9\"\"\"\"\n",
 			"l = [1 # c\n, 2,\n # c\n 3, 4\n,]\n", "m = [\n[1],[\n2]\n, {a=1}]\n", "n = [ 1, # c\n  2 ]\n",
+			"p = {{ .a }}:${B}\n", "q = [\"{{ f \"a\" }}\", $A]\n", "[r.{{ .a }}]\n",
 			"i = {a.b=1, c=[{}], a.d.e='x'}\n", "j = {\n  # c\n  a.b = 1, # c\n  c = 2\n  , a.d = 3,\n}\n",
 		},
 	} {
@@ -62,6 +64,11 @@ func TestFormatsTakeOddTexts(t *testing.T) {
 	}
 }
 
+// mayHavePlaceholder reports whether a text may be a template, which only we read.
+func mayHavePlaceholder(text string) bool {
+	return strings.ContainsAny(text, "$%@") || strings.Contains(text, "{{") || strings.Contains(text, "__")
+}
+
 // keepsTheLaws holds that a text is either refused for its syntax, or takes any
 // edit and lets it be undone.
 func keepsTheLaws(t *testing.T, kind fileKind, text string, seed uint64) {
@@ -72,7 +79,7 @@ func keepsTheLaws(t *testing.T, kind fileKind, text string, seed uint64) {
 	}
 	if kind == tomlFile {
 		var data map[string]any
-		if other := gotoml.Unmarshal([]byte(strings.TrimPrefix(text, "\uFEFF")), &data); (other == nil) != (err == nil) {
+		if other := gotoml.Unmarshal([]byte(strings.TrimPrefix(text, "\uFEFF")), &data); (other == nil) != (err == nil) && (other == nil || !mayHavePlaceholder(text)) {
 			t.Fatalf("%q: got %v, and Unmarshal %v", text, err, other)
 		}
 	}

@@ -180,3 +180,8 @@
     patch: "[192.0.2.0/24, 198.51.100.0/24]"
   want: "10.0.0.0/8, 192.0.2.0/24, 198.51.100.0/24"
   settles: true
+- name: a unit's suffix alone makes no unit
+  key: auth.service
+  text: "port: 1\n"
+  entry: "set: {port: 2}"
+  want: "port: 2\n"

@@ -192,3 +192,18 @@
     inlay.yaml:4: ConfigMap app: data.[a.env].A
       the edit changes a reference, and it is unclear which $ in the new value starts one
       end into at the file to change its source, or use type: diff
+- name: a command and a nested reference in an env file stay what they are
+  key: a.env
+  below: "*"
+  text: "A=$(cat /OLD)\nB=\"${B:-${OLD}} `id OLD`\"\n"
+  entry: *rename
+  want: "A=$(cat /NEW)\nB=\"${B:-${NEW}} `id NEW`\"\n"
+- name: a shell's own quotes are not quoted again
+  key: a.env
+  below: A
+  text: "A=\"a b\"/OLD\n"
+  entry: *rename
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[a.env].A
+      the value has a shell's quotes or escapes, and after the edit it would need quotes around them
+      end into at the file to change its source, or use type: diff

@@ -30,6 +30,11 @@ func (Env) spellValue(value string, like entry, _ habits) (string, error) {
 	if like.quote == "" && standsUnquoted(value, literal, like) {
 		return value, nil
 	}
+	// Quotes around the whole would make text of what a shell acts on in the old value.
+	if like.isEdited && like.quote == "" && strings.ContainsAny(withoutReferences(like.raw, variablesIn(like.raw)), `"'\$`) {
+		return "", problem.New("the value has a shell's quotes or escapes, and after the edit it would need quotes around them").
+			Hint("end into at the file to change its source, or use type: diff")
+	}
 	// A file that has \n for a line break may have a reader that needs it.
 	escapeBreaks := strings.Contains(like.value, "\n") && !strings.Contains(like.raw, "\n")
 	double := `"` + escapeEnv(value, references, escapeBreaks) + `"`
@@ -110,6 +115,7 @@ func (e *entry) referencesFor(value string) (map[string]bool, error) {
 			pos++
 		} else if reference := referenceAt(e.raw, pos); reference != "" {
 			references[reference] = true
+			pos += len(reference) - 1
 		}
 	}
 	if !e.isEdited {
@@ -141,9 +147,10 @@ func (e *entry) referencesFor(value string) (map[string]bool, error) {
 // variablesIn returns all that is written like a reference in a value.
 func variablesIn(value string) map[string]bool {
 	found := map[string]bool{}
-	for pos := range len(value) {
+	for pos := 0; pos < len(value); pos++ {
 		if variable := referenceAt(value, pos); variable != "" {
 			found[variable] = true
+			pos += len(variable) - 1
 		}
 	}
 	return found
@@ -161,17 +168,41 @@ func withoutReferences(value string, references map[string]bool) string {
 	return literal.String()
 }
 
-// referenceAt returns the $NAME or ${…} that starts at pos, if any.
+// referenceAt returns what a shell expands at pos, if anything: $NAME, ${…}, or a
+// command in $(…) or between backticks.
 func referenceAt(text string, pos int) string {
-	if text[pos] != '$' {
-		return ""
-	}
-	if strings.HasPrefix(text[pos:], "${") {
-		if end := pos + 2 + strings.IndexAny(text[pos+2:], "}'"+envMeant); end > pos+2 && text[end] == '}' {
-			return text[pos : end+1]
+	const longest = 1000
+	rest := text[pos:min(len(text), pos+longest)]
+	switch {
+	case strings.HasPrefix(rest, "${"):
+		return enclosed(rest, '{', '}')
+	case strings.HasPrefix(rest, "$("):
+		return enclosed(rest, '(', ')')
+	case rest[0] == '`':
+		if length := strings.IndexAny(rest[1:], "`\r\n"); length > 0 && rest[1+length] == '`' {
+			return rest[:length+len("``")]
 		}
-	} else if end := skipAny(text, pos+1, nameChars); end > pos+1 {
-		return text[pos:end]
+	case rest[0] == '$':
+		if end := skipAny(rest, 1, nameChars); end > 1 {
+			return rest[:end]
+		}
+	}
+	return ""
+}
+
+// enclosed returns the start of text up to the bracket that closes its first one, or "".
+func enclosed(text string, opener, closer byte) string {
+	depth := 0
+	for pos := 1; pos < len(text) && text[pos] != '\n' && text[pos] != '\r'; pos++ {
+		switch text[pos] {
+		case opener:
+			depth++
+		case closer:
+			depth--
+		}
+		if depth == 0 {
+			return text[:pos+1]
+		}
 	}
 	return ""
 }

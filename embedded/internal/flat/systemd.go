@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -14,22 +15,23 @@ import (
 // then parses in a way of its own, so none is ever added or taken off.
 type Systemd struct{}
 
-// UnitExtensions end the names of units, and hardly of anything else.
-var UnitExtensions = []string{".service", ".socket", ".timer", ".mount", ".automount", ".slice", ".netdev"}
-
-// sharedUnitExtensions also end keys that name no file, such as log.path.
-var sharedUnitExtensions = []string{".path", ".target", ".swap", ".scope", ".device", ".network", ".link"}
+// unitExtensions end the names of units. They also end keys that name no file, such as log.path.
+var unitExtensions = []string{
+	".service", ".socket", ".timer", ".mount", ".automount", ".slice", ".path", ".target", ".swap", ".scope", ".device",
+	".network", ".netdev", ".link",
+}
 
 // unitSections are those that only a unit has. Fluent Bit's is [SERVICE], and Gitea's [service].
 var unitSections = []string{"Unit", "Service", "Install"}
 
-// IsUnit reports whether a file is a unit, by its name or by its sections.
+// unitHeader does not match a JSON array.
+var unitHeader = lazy.Regexp(`^\[[A-Z][-\w ]*\]$`)
+
+// IsUnit reports whether a file is a unit. It starts with a section, and either
+// has the name of a unit or one of its sections. An empty file has only its name.
 func IsUnit(name, text string) bool {
-	extension := extensionOf(name)
-	if slices.Contains(UnitExtensions, extension) {
-		return true
-	}
-	isFirst, inUnitSection := true, false
+	isNamedSo := hasUnitExtension(name)
+	isFirst, inUnitSection := true, isNamedSo
 	for line := range strings.Lines(strings.TrimPrefix(text, splice.BOM)) {
 		line = strings.TrimSpace(line)
 		if line == "" || strings.IndexByte(iniMarks, line[0]) >= 0 {
@@ -37,17 +39,21 @@ func IsUnit(name, text string) bool {
 		}
 		key, _, isSetting := strings.Cut(line, "=")
 		switch {
-		case line[0] == '[' && line[len(line)-1] == ']':
-			inUnitSection = slices.Contains(unitSections, line[1:len(line)-1]) || slices.Contains(sharedUnitExtensions, extension)
+		case unitHeader().MatchString(line):
+			inUnitSection = isNamedSo || slices.Contains(unitSections, line[1:len(line)-1])
+		case strings.HasPrefix(line, "{{"): // A template's line tells nothing.
+			continue
 		case isFirst:
 			return false // It is a script or some YAML, which at most holds a unit.
 		case inUnitSection:
-			return isSetting && !strings.ContainsAny(strings.TrimSpace(key), " \t")
+			return isNamedSo || isSetting && !strings.ContainsAny(strings.TrimSpace(key), " \t")
 		}
 		isFirst = false
 	}
 	return inUnitSection
 }
+
+func hasUnitExtension(name string) bool { return slices.Contains(unitExtensions, extensionOf(name)) }
 
 // extensionOf returns the ending of a file's name in lower case. A last .gz does not count.
 func extensionOf(name string) string {
