@@ -215,6 +215,18 @@ func TestNginxTakesTheLongestWord(t *testing.T) {
 	}
 }
 
+func TestNginxTriesANewModule(t *testing.T) {
+	nginx := hosttest.Require(t, "nginx")
+	s := newSession(t, Nginx)
+	s.text = "pid nginx.pid;\nevents {}\n"
+	s.must("load_module = missing.so")
+	// Below a block, nginx would say that it comes too late, and not look for the file.
+	out, _ := exec.CommandContext(t.Context(), nginx, "-t", "-e", "stderr", "-p", s.dir, "-c", s.save()).CombinedOutput()
+	if !strings.Contains(string(out), "dlopen()") {
+		t.Errorf("nginx says %s", out)
+	}
+}
+
 func TestHAProxyReadsTheValues(t *testing.T) {
 	haproxy := hosttest.Require(t, "haproxy")
 	s := newSession(t, HAProxy)

@@ -1,8 +1,8 @@
 package directive
 
 // This file is the table of dialects. The regular expressions match a line as
-// [line.text] spells it. Each row names where its facts come from, and
-// programs_test.go holds those to the real program that can be had.
+// [line.text] spells it. Each row names where its facts come from. In
+// programs_test.go the real programs judge all but Fluentd and Fluent Bit.
 
 // Nginx follows ngx_conf_file.c, and the manuals of the access, log, map, geo, rewrite and upstream modules.
 var Nginx = &Dialect{

@@ -40,11 +40,6 @@ func Group(entries []tree.Child) (children []tree.Child, members [][]int) {
 	return children, members
 }
 
-// GroupWithTextKey is [Group].
-func GroupWithTextKey(entries []tree.Child, _ string) (children []tree.Child, members [][]int) {
-	return Group(entries)
-}
-
 // Items returns the values that a name is to stand with: the items of a list,
 // or else the one value. The items of a copy are copies.
 func Items(value *tree.Node) []*tree.Node {

@@ -142,12 +142,12 @@ func (r *reader) child(table *node, key *unstable.Node, f form) (n *node, isNew 
 		name = string(key.Data)
 	}
 	if n := table.byKey[name]; n != nil {
-		n.keys = append(n.keys, rows.Span{Start: start, End: end})
+		n.repeats = append(n.repeats, rows.Span{Start: start, End: end})
 		return n, false
 	}
 	n = r.add(table, f, start)
 	n.key = name
-	n.keys = []rows.Span{{Start: start, End: end}}
+	n.keyStart = start
 	n.rawKey = r.text[start:end]
 	if table.byKey == nil {
 		table.byKey = map[string]*node{}

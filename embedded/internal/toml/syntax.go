@@ -45,8 +45,9 @@ type node struct {
 	value *tree.Node
 	// key names it in a table, and rawKey is how that was first written.
 	key, rawKey string
-	// keys are all the places where the key is written, in headers and dotted keys too.
-	keys        []rows.Span
+	// keyStart is where that is, and repeats are the key's later places in headers and dotted keys.
+	keyStart    int
+	repeats     []rows.Span
 	parent      *node
 	children    []*node
 	byKey       map[string]*node

@@ -84,7 +84,8 @@ func (w *writer) table(n *node, want *tree.Node, st style) error {
 
 // rename changes a key wherever it is written, and keeps its quotes.
 func (w *writer) rename(n *node, key string) {
-	for _, span := range n.keys {
+	first := rows.Span{Start: n.keyStart, End: n.keyStart + len(n.rawKey)}
+	for _, span := range append([]rows.Span{first}, n.repeats...) {
 		quote := w.layout.Text[span.Start]
 		spelled := spellKey(key, quote == '\'')
 		if spelled == key && (quote == '"' || quote == '\'') {
