@@ -93,7 +93,7 @@ func detect(text string, at setting) *embedded.Document {
 	if !mayBeYAML && !mayBeJSON {
 		return nil
 	}
-	doc, err := embedded.Open(text, embedded.Options{})
+	doc, err := embedded.Open(text, embedded.Options{Name: at.key})
 	switch {
 	case err != nil || doc.Root().Len() == 0:
 		return nil
