@@ -178,7 +178,7 @@ func (s speller) offer(tokens []token, stops []stop, i, j int, option func(cost 
 	case !hasToken:
 	case tokens[i].sort == deepToken || tokens[i].sort == conditionToken:
 		option(0, &link{i, -1, tokens[i].text}, i+1, j)
-	case hasStop:
+	case hasStop && (stops[j].node == tokens[i].successor || !stays(&tokens[i], stops)):
 		if text, fits := s.fit(&tokens[i], stops[j]); fits && text == tokens[i].text {
 			option(0, &link{i, j, text}, i+1, j+1)
 		} else if fits {
@@ -198,8 +198,8 @@ func (s speller) offer(tokens []token, stops []stop, i, j int, option func(cost 
 	}
 }
 
-// stays reports whether the item that a token has named is still on the way. To drop the
-// token, or to insert another for that item, would then drop what the entry asks of it.
+// stays reports whether the item that a token has named is still on the way. Then the
+// token must take that very item, or what the entry asks of it would be lost.
 func stays(t *token, stops []stop) bool {
 	return t.old.isItem() && slices.ContainsFunc(stops, func(at stop) bool { return at.node != nil && at.node == t.successor })
 }

@@ -44,6 +44,8 @@ type job struct {
 	old *upgrade.Outcome
 	// losses are the places that have no clear successor, and that the entry cannot do without.
 	losses []*loss
+	// spared are those that it can do without, unless its pin has counted them.
+	spared []*loss
 	// isBroken means that the entry as it is written does not do what it did.
 	isBroken bool
 	// objection is why a mend has failed its trial, if it has.
@@ -107,11 +109,11 @@ func (j *job) plan() {
 			t.isCheck = isCheck
 			j.trails = append(j.trails, t)
 			j.isBroken = j.isBroken || !t.isReachedBy(j.now)
-		case !j.canDoWithout(place, lost):
+		case j.canDoWithout(place, lost):
+			j.spared = append(j.spared, lost)
+		default:
 			j.isBroken = true
-			if !slices.ContainsFunc(j.losses, func(other *loss) bool { return other.gone == lost.gone }) {
-				j.losses = append(j.losses, lost)
-			}
+			j.losses = append(j.losses, lost)
 		}
 	}
 	if j.isBroken && len(j.losses) == 0 {
@@ -253,7 +255,7 @@ func (m *mender) objectionTo(index int, run *upgrade.Run) *problem.Error {
 		// An entry that only checks guards the next one. Mended alone, it would let that do harm in silence.
 		isGuarded := i > index && !slices.ContainsFunc(m.jobs[index:i], func(one *job) bool { return one.entry.Action != config.Expect })
 		if isGuarded && other.entry.Action != config.Expect && !other.isSound(run.Entries[i]) {
-			return problem.New("it guards the entry at %s, which is left", other.entry.Source)
+			return problem.New("this entry guards the one at %s, which is left", other.entry.Source)
 		}
 	}
 	return nil
@@ -298,7 +300,8 @@ func (j *job) changes() []string {
 	isTold := map[leap]bool{}
 	for _, t := range j.trails {
 		for _, l := range t.leaps {
-			if !isTold[l] && !t.isReachedBy(j.now) {
+			// A check that still finds its place may want a name that has changed.
+			if !isTold[l] && (!t.isReachedBy(j.now) || t.isCheck && len(j.now.Problems) > 0) {
 				isTold[l] = true
 				gone, came := j.spellLeap(l)
 				lines = append(lines, wordChange(gone, came, l.evidence))
@@ -311,11 +314,13 @@ func (j *job) changes() []string {
 // reasons words why an entry is left.
 func (j *job) reasons(outcome *upgrade.Outcome) problem.List {
 	var reasons problem.List
-	for _, lost := range j.losses {
-		reasons = append(reasons, j.wordLoss(lost))
-	}
-	switch {
-	case len(reasons) > 0:
+	switch pin := j.entry.Pin; {
+	case len(j.losses) > 0:
+		return j.wordLosses(j.losses)
+	case len(j.spared) > 0 && pin != nil && !outcome.Count.Meets(*pin):
+		reasons = j.wordLosses(j.spared)
+		last := len(reasons) - 1
+		reasons[last] = reasons[last].Hint("if the entry can do without it, run inlay pin --update")
 		return reasons
 	case len(j.old.Problems) > 0:
 		for _, failure := range outcome.Problems {
@@ -330,7 +335,7 @@ func (j *job) reasons(outcome *upgrade.Outcome) problem.List {
 		if j.objection != nil {
 			objection := *j.objection
 			objection.Source = ""
-			reason = reason.Hint("with the new names: %s", objection.Error())
+			reason = reason.Hint("the mend fails: %s", objection.Error())
 		}
 		return problem.List{problem.About(reason, problem.Resource{}, tree.Public)}
 	case len(outcome.Problems) > 0:

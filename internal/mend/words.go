@@ -53,6 +53,9 @@ func (s *search) spellLeap(l leap) (gone, came string) {
 }
 
 func wordChange(was, is, evidence string) string {
+	if was == is { // An item of a Secret goes by its index.
+		return fmt.Sprintf("%s has another name (%s)", was, evidence)
+	}
 	return fmt.Sprintf("%s is now %s (%s)", was, is, evidence)
 }
 
@@ -111,6 +114,19 @@ func (s *search) about(node *view.Node, format string, args ...any) *problem.Err
 	resource := s.resources[upgrade.WayTo(node)[0]]
 	message := problem.New(format, args...).Under(problem.Plain(strings.TrimSuffix(node.Path().String(), ".")))
 	return problem.About(message, problem.Resource(resource.ID), tree.Public)
+}
+
+// wordLosses tells once of each value that is gone.
+func (s *search) wordLosses(all []*loss) problem.List {
+	var messages problem.List
+	isTold := map[*view.Node]bool{}
+	for _, one := range all {
+		if !isTold[one.gone] {
+			messages = append(messages, s.wordLoss(one))
+		}
+		isTold[one.gone] = true
+	}
+	return messages
 }
 
 // wordLoss tells of a value that is gone, and lists the candidates.
