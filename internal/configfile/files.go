@@ -75,7 +75,7 @@ func Open(entries []config.Entry, inline ...Inline) (*Files, error) {
 }
 
 func openConfig(name string, inline []Inline) (*configText, error) {
-	c := &configText{origin: config.Origin{Name: name, Dir: filepath.Dir(name)}}
+	c := &configText{origin: config.Origin{Name: name, Dir: filepath.Dir(name), AmongOthers: true}}
 	held := slices.IndexFunc(inline, func(one Inline) bool { return one.Name == name })
 	path := name
 	if held >= 0 {

@@ -16,7 +16,10 @@ import (
 	"github.com/inlay-krm/inlay/internal/upgrade"
 )
 
-var update = flag.Bool("update", false, "write what mend says into the cases")
+var (
+	update = flag.Bool("update", false, "write what mend says into the cases")
+	rounds = flag.Int("rounds", 200, "how many upgrades the property test makes up")
+)
 
 const head = "apiVersion: inlay.fn/v1\nkind: Inlay\npatches:\n"
 

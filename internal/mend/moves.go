@@ -114,7 +114,7 @@ func (s *search) files() *scope {
 	all := newScope()
 	addFrom := func(render *upgrade.Render, to pool) {
 		for _, r := range render.All {
-			if familyOf(r.ID) != families["ConfigMap"] {
+			if familyOf(r.ID) != families["ConfigMap"] || r.Other != nil && (delta.Pair{Old: r.Resource, New: r.Other.Resource}).SameText() {
 				continue
 			}
 			s.resources[r.Root()] = r
@@ -180,15 +180,16 @@ func (s *search) alike(node *view.Node, in pool) []*view.Node {
 // survives reports whether most of what a node held is found among what is new. Then upstream
 // has split it or moved its parts. Otherwise it has dropped it, and a part that looks the same is chance.
 func survives(node *view.Node, came pool) bool {
-	var found, all grade
+	weights := map[grade]float64{none: 0.5, some: 1, enough: 3}
+	var found, all float64
 	for one := range factsOf(node) {
-		weight := some + rarity(one.value)
+		weight := weights[rarity(one.value)]
 		all += weight
 		if came.ends[endOf(one, node)] {
 			found += weight
 		}
 	}
-	return 2*found >= all && found > some
+	return 2*found >= all && found >= weights[some]
 }
 
 // movedTo returns the evidence that a value on a trail's way has moved to a new one, or "".
@@ -212,8 +213,7 @@ func (s *search) movedTo(t trail, node, came *view.Node) string {
 			continue
 		}
 		from, to := t.Way[depth+1], way[min(fork+1, len(way)-1)]
-		hasStayed := depth+1 < len(t.versions)
-		if from != node && (from.IsItem() && to.IsItem() || hasStayed && areOneSort(from, to)) {
+		if from != node && (from.IsItem() && to.IsItem() || areOneSort(opened(from), opened(to))) {
 			return ""
 		}
 		break

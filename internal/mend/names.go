@@ -1,6 +1,7 @@
 package mend
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -51,6 +52,8 @@ func isSameWord(a, b string) bool {
 // negations turn the meaning of a name around.
 var negations = []string{"no", "non", "disable", "disabled", "skip", "without", "insecure", "exclude", "ignore", "deny"}
 
+var fileEnding = lazy.Regexp(`^\.([a-z]{2,4}|properties)$`)
+
 // kinship is how two names relate.
 type kinship struct {
 	grade grade
@@ -60,6 +63,11 @@ type kinship struct {
 
 // relate compares two names. A word that isCommon reports says nothing, since most names around have it.
 func relate(a, b string, isCommon func(word string) bool) kinship {
+	// Two files are not alike for being of one format.
+	if ending := path.Ext(a); ending == path.Ext(b) && fileEnding().MatchString(ending) {
+		a = strings.TrimSuffix(a, ending)
+		b = strings.TrimSuffix(b, ending)
+	}
 	first, second := wordsOf(a), wordsOf(b)
 	if a != "" && strings.Join(first, "") == strings.Join(second, "") {
 		return kinship{enough, 1}

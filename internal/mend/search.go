@@ -111,13 +111,35 @@ func (t trail) over(depth int, l leap) trail {
 func (s *search) goOn(t trail, anchor int) (*trail, *loss) {
 	for len(t.versions) < len(t.Way) {
 		node := t.Way[len(t.versions)]
-		version := s.Child(node, t.end(), t.NameOf(node))
+		version := s.child(node, t.end(), t.NameOf(node))
 		if version == nil {
 			return s.findAgain(t, anchor)
 		}
 		t.versions = append(slices.Clip(t.versions), version)
 	}
 	return &t, nil
+}
+
+// child is [upgrade.Renders.Child], but asks more of an item without a name that has both
+// changed and shifted. To follow that rewrites an index, so mere likeness of position will not do.
+func (s *search) child(node, parent *view.Node, name []selector.Field) *view.Node {
+	version := s.Child(node, parent, name)
+	isNamed := len(name) > 0 || view.FlagOf(node.Value().Text()) != "" || node.IsItem() && s.NameField(node) != nil
+	if version == nil || !node.IsItem() || !version.IsItem() || isNamed || node.Index() == version.Index() || tree.Equal(node.Value(), version.Value()) {
+		return version
+	}
+	if isSingle(node) {
+		// It may be the value of the flag before it.
+		flag := node.Parent().Item(node.Index() - 1).Value().Text()
+		if strings.HasPrefix(flag, "-") && flag == version.Parent().Item(version.Index()-1).Value().Text() {
+			return version
+		}
+		return nil
+	}
+	if newSiblings().compare(s.memberOf(node, nil, 0), s.memberOf(version, nil, 0)).likeness < clearLikeness {
+		return nil
+	}
+	return version
 }
 
 // findAgain takes up a trail whose next value is gone. It first looks for that value under
@@ -192,14 +214,14 @@ func (s *search) family(id kube.ID) *siblings {
 		s.resources[r.Root()] = r
 		return &member{node: r.Root(), name: r.Name, facts: factsOf(r.Root(), identity...)}
 	}
-	for _, r := range s.Old.All {
-		switch {
-		case familyOf(r.ID) != name:
-		case r.Other == nil:
+	old := slices.DeleteFunc(slices.Clone(s.Old.All), func(r *upgrade.Resource) bool { return familyOf(r.ID) != name })
+	for _, r := range old {
+		if r.Other == nil {
 			family.gone = append(family.gone, memberOf(r))
-		default:
-			family.stays(memberOf(r), memberOf(r.Other))
 		}
+	}
+	for _, i := range nearest(len(old), func(i int) bool { return old[i].Other == nil }) {
+		family.stays(memberOf(old[i]), memberOf(old[i].Other))
 	}
 	for _, r := range s.New.All {
 		if familyOf(r.ID) == name && r.Other == nil {
@@ -258,21 +280,26 @@ func (s *search) children(old, now *view.Node, name []selector.Field) *siblings 
 	// A gap is known by the index that the neighbour above it has in the new list.
 	gap := -1
 	stayed := map[*view.Node]bool{}
-	for child := range old.Children() {
+	children := slices.Collect(old.Children())
+	versions := make([]*view.Node, len(children))
+	for i, child := range children {
 		name = nil
 		if text := view.NameIn(child.Value(), field); field != nil && text != "" {
 			name = []selector.Field{{Keys: field, Value: text}}
 		}
-		version := s.Child(child, now, name)
+		version := s.child(child, now, name)
 		if version == nil {
 			all.gone = append(all.gone, s.memberOf(child, field, gap))
 			continue
 		}
 		stayed[version] = true
-		all.stays(s.memberOf(child, field, 0), s.memberOf(version, field, 0))
+		versions[i] = version
 		if child.IsItem() {
 			gap = version.Index()
 		}
+	}
+	for _, i := range nearest(len(children), func(i int) bool { return versions[i] == nil }) {
+		all.stays(s.memberOf(children[i], field, 0), s.memberOf(versions[i], field, 0))
 	}
 	gap = -1
 	for child := range now.Children() {

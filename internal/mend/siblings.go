@@ -39,6 +39,25 @@ type siblings struct {
 	isGone map[*member]bool
 }
 
+// nearest returns the indexes of those siblings that stayed, out of count, which stand near one that is
+// gone. Lookalikes mostly stand together, and what all have in common shows in any few of them.
+func nearest(count int, isGone func(index int) bool) []int {
+	const reach = 32
+	var near []int
+	next := 0
+	for gone := range count {
+		if !isGone(gone) {
+			continue
+		}
+		for next = max(next, gone-reach); next < min(gone+reach, count); next++ {
+			if !isGone(next) {
+				near = append(near, next)
+			}
+		}
+	}
+	return near
+}
+
 // stays notes the two versions of a sibling that both renders have.
 func (s *siblings) stays(old, now *member) {
 	for one := range old.allFacts() {
@@ -128,6 +147,7 @@ func (s *siblings) compare(gone, came *member) match {
 	}
 	var shared, all float64
 	others := came.allFacts()
+	isCounted := map[string]bool{}
 	for one := range gone.allFacts() {
 		all += s.weight(one)
 		if !others[one] {
@@ -135,7 +155,8 @@ func (s *siblings) compare(gone, came *member) match {
 		}
 		shared += s.weight(one)
 		m.shared++
-		if s.held[one] == 0 {
+		if s.held[one] == 0 && !isCounted[one.value] {
+			isCounted[one.value] = true
 			m.own++
 			m.telling += rarity(one.value)
 		}
@@ -157,6 +178,8 @@ func (s *siblings) compare(gone, came *member) match {
 const (
 	// leastLikeness is needed for their content to count as a sign.
 	leastLikeness = 0.2
+	// fairLikeness is needed for a word that their names share to count too.
+	fairLikeness = 0.35
 	// clearLikeness needs no other sign, if some of the shared facts are telling.
 	clearLikeness = 0.5
 	// rivalShare is how near to the best another candidate must come to make the choice unclear.
@@ -175,6 +198,9 @@ func (m match) isCredible() bool {
 		return m.names.grade == enough && m.gone.gap == m.came.gap && m.shared > 1 && 3*m.shared >= len(m.gone.facts)
 	}
 	signs := m.names.grade
+	if signs == some && m.likeness < fairLikeness && (!m.isAlone || m.telling < enough) {
+		signs = none
+	}
 	const many = 4
 	if m.telling > none || m.own > 0 && m.shared >= many && m.likeness >= clearLikeness {
 		signs++

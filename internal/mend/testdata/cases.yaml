@@ -283,6 +283,22 @@
   upstream: *fresh
   entries: |
     - {target: {name: app}, into: "data.[app.yaml]", patch: [{op: add, path: /jobs/-, value: a}, {op: add, path: /jobs/0, value: b}]}
+- name: the value of a flag shifts with its flag
+  old: "args: [--log, info]\n"
+  new: "args: [run, --log, warn]\n"
+  entries: |
+    - {target: {name: app}, into: "data.[app.yaml]", set: {args.1: debug}}
+  edits: [args.1, args.2]
+  says: |
+    c.yaml:4: index 1 is now 2 (that is where warn stands)
+- name: another word in its place does not
+  old: "args: [run, fast]\n"
+  new: "args: [env, run, quiet]\n"
+  entries: |
+    - {target: {name: app}, into: "data.[app.yaml]", set: {args.1: slow}}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].args.[=fast]
+      upstream no longer has it, and nothing new is like it
 - name: a move follows both its ends
   old: "a/b: {user_name: admin}\nc: {}\n"
   new: "a/b: {userName: admin}\nc: {}\n"
