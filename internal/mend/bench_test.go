@@ -51,7 +51,9 @@ func BenchmarkUpgrade(b *testing.B) {
 			for b.Loop() {
 				for _, render := range []string{c.old, now} {
 					// Most of these upgrades stop the build.
-					add(&patching, func() { _, _ = must(engine.Compile(config.Load("c.yaml"))).PatchFiles(filesOf(render), engine.Options{}) })
+					add(&patching, func() {
+						_, _ = must(engine.Compile(config.Load("c.yaml"))).PatchFiles(filesOf(render), engine.Options{})
+					})
 				}
 				add(&mending, func() {
 					if result := must(Mend(input(c.old), input(now))); result.Unmended > 0 {

@@ -6,47 +6,24 @@ import (
 	"unicode"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
-// fact is one value below a node, with the keys that lead to it from there.
-// Unlike in a delta.Content its text is kept, since some values prove more than others.
-type fact struct{ keys, value string }
-
-// facts are the content of a node. A document counts by its values, and any
-// other text by its lines. An empty list or mapping proves nothing, and has none.
-type facts map[fact]bool
-
-// factsOf returns the facts of a node, without those that name it, which are under the given keys.
-func factsOf(node *view.Node, naming ...[]string) facts {
-	all := facts{}
-	all.collect(node, "")
-	for one := range all {
-		if slices.ContainsFunc(naming, func(keys []string) bool { return one.keys == "\x00"+strings.Join(keys, "\x00") }) {
-			delete(all, one)
+// factsOf returns the content of a node, without the values that name it, which are under the given keys.
+func factsOf(node *view.Node, naming ...[]string) delta.Content {
+	facts := delta.Content{}
+	for one := range delta.ContentOf(node) {
+		isName := slices.ContainsFunc(naming, func(keys []string) bool { return one.Keys == "\x00"+strings.Join(keys, "\x00") })
+		if strings.HasSuffix(one.Keys, "\x00"+imageKey) {
+			one.Value = repositoryOf(one.Value)
+		}
+		if !isName && one.Value != "" {
+			facts[one] = true
 		}
 	}
-	return all
-}
-
-func (f facts) collect(node *view.Node, keys string) {
-	node = opened(node)
-	if node.Kind().IsScalar() {
-		for line := range strings.Lines(valueOf(node)) {
-			if line = strings.TrimSpace(line); line != "" {
-				f[fact{keys, line}] = true
-			}
-		}
-		return
-	}
-	for child := range node.Children() {
-		if child.IsItem() {
-			f.collect(child, keys)
-		} else {
-			f.collect(child, keys+"\x00"+child.Key())
-		}
-	}
+	return facts
 }
 
 // opened returns the root of the document in a string, and any other node as it is.
@@ -60,28 +37,25 @@ func opened(node *view.Node) *view.Node {
 // imageVersion matches the registry of an image, and its tag or digest.
 var imageVersion = lazy.Regexp(`^[^/]*[.:][^/]*/|[:@][^/]*$`)
 
-// valueOf returns a scalar as text, so that 204 equals "204". Of an image only the
-// repository counts, since almost every upgrade changes the tag.
-func valueOf(node *view.Node) string {
-	text := node.Value().Text()
-	switch {
-	case node.Kind() == tree.Null:
-		return ""
-	case node.Key() == "image":
-		return imageVersion().ReplaceAllString(text, "")
-	}
-	return text
-}
+const imageKey = "image"
+
+// repositoryOf returns the part of an image that counts, since almost every upgrade changes the tag.
+func repositoryOf(image string) string { return imageVersion().ReplaceAllString(image, "") }
 
 // isSingle reports whether a node is one value, and not a collection or a text of several lines.
 func isSingle(node *view.Node) bool {
 	return opened(node).Kind().IsScalar() && !view.HasLines(node.Value().Text())
 }
 
-// settingOf returns the value of a single node, which for a flag is what follows the =.
+// settingOf returns the value of a single node as text, so that 204 equals "204". That of a flag is what follows the =.
 func settingOf(node *view.Node) string {
-	text := valueOf(node)
-	if node.IsItem() && view.FlagOf(text) != "" {
+	text := node.Value().Text()
+	switch {
+	case node.Kind() == tree.Null:
+		return ""
+	case node.Key() == imageKey:
+		return repositoryOf(text)
+	case node.IsItem() && view.FlagOf(text) != "":
 		_, text, _ = strings.Cut(text, "=")
 	}
 	return strings.TrimSpace(text)

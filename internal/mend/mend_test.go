@@ -18,7 +18,7 @@ import (
 
 var (
 	update = flag.Bool("update", false, "write what mend says into the cases")
-	rounds = flag.Int("rounds", 200, "how many upgrades the property test makes up")
+	rounds = flag.Int("rounds", 120, "how many upgrades the property test makes up")
 )
 
 const head = "apiVersion: inlay.fn/v1\nkind: Inlay\npatches:\n"

@@ -23,12 +23,12 @@ type pool struct {
 	// byName has the collections and texts, and byValue the single values.
 	byName, byValue map[string][]*view.Node
 	// ends has the facts of all, each with only its last key.
-	ends facts
+	ends delta.Content
 }
 
 func newScope() *scope {
 	newPool := func() pool {
-		return pool{byName: map[string][]*view.Node{}, byValue: map[string][]*view.Node{}, ends: facts{}}
+		return pool{byName: map[string][]*view.Node{}, byValue: map[string][]*view.Node{}, ends: delta.Content{}}
 	}
 	return &scope{gone: newPool(), came: newPool(), replaced: map[[2]string]bool{}}
 }
@@ -65,15 +65,12 @@ func (s *search) add(to pool, top *view.Node) {
 func lastOf(nodes []*view.Node) []*view.Node { return nodes[max(len(nodes)-1, 0):] }
 
 // endOf returns a fact of a node with only its last key. The lines of a file have none.
-func endOf(one fact, of *view.Node) fact {
-	keys := one.keys
+func endOf(one delta.Fact, of *view.Node) delta.Fact {
+	keys := one.Keys
 	if keys == "" && isSingle(of) {
 		keys = of.Key()
 	}
-	if !isSingle(of) && of.Kind() == tree.String && one.keys == "" {
-		keys = ""
-	}
-	return fact{folded(keys[strings.LastIndexByte(keys, 0)+1:]), one.value}
+	return delta.Fact{Keys: folded(keys[strings.LastIndexByte(keys, 0)+1:]), Value: one.Value}
 }
 
 // scope returns what is gone and what is new between two versions of a value.
@@ -183,7 +180,7 @@ func survives(node *view.Node, came pool) bool {
 	weights := map[grade]float64{none: 0.5, some: 1, enough: 3}
 	var found, all float64
 	for one := range factsOf(node) {
-		weight := weights[rarity(one.value)]
+		weight := weights[rarity(one.Value)]
 		all += weight
 		if came.ends[endOf(one, node)] {
 			found += weight
@@ -237,7 +234,7 @@ func (s *search) likeMove(gone, came *view.Node) string {
 	if !isSingle(gone) {
 		old, now := s.memberOf(gone, nil, 0), s.memberOf(came, nil, 0)
 		m := newSiblings().compare(old, now)
-		if m.likeness < clearLikeness || m.telling == none && m.shared < 2 {
+		if m.likeness < clearLikeness || m.isStranger || m.telling == none && m.shared < 2 {
 			return ""
 		}
 		return fmt.Sprintf("new, of the same name, and %d of %d values are equal", m.shared, len(old.facts))

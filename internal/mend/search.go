@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/upgrade"
@@ -200,7 +201,7 @@ func familyOf(id kube.ID) string {
 var identity = [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
 
 func newSiblings() *siblings {
-	return &siblings{held: map[fact]int{}, words: map[string]int{}, isWitnessed: func(string, string) bool { return false }}
+	return &siblings{held: map[delta.Fact]int{}, words: map[string]int{}, isWitnessed: func(string, string) bool { return false }}
 }
 
 // family returns the resources that are of one family with the given one.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
@@ -13,7 +14,7 @@ type member struct {
 	node *view.Node
 	name string
 	// facts are nil for a single value.
-	facts facts
+	facts delta.Content
 	// gap is equal for the items between the same two neighbours that stayed. All keys and resources have one gap.
 	gap int
 }
@@ -23,7 +24,7 @@ type siblings struct {
 	// gone are only in the old render, and came only in the new one.
 	gone, came []*member
 	// held counts, for each fact, the siblings that stayed and have it. A fact that many have proves little.
-	held map[fact]int
+	held map[delta.Fact]int
 	// words counts the same for the words of names, of which there are names in all.
 	words map[string]int
 	names int
@@ -33,7 +34,7 @@ type siblings struct {
 	isWitnessed func(gone, came string) bool
 
 	// byFact and byName find the members that are worth comparing with one of the other side.
-	byFact map[fact][]*member
+	byFact map[delta.Fact][]*member
 	byName map[string][]*member
 	inGap  map[int]int
 	isGone map[*member]bool
@@ -79,16 +80,16 @@ func (s *siblings) noteName(name string) {
 }
 
 // allFacts gives a single value as one fact.
-func (m *member) allFacts() facts {
+func (m *member) allFacts() delta.Content {
 	if m.facts == nil {
-		return facts{{value: settingOf(m.node)}: true}
+		return delta.Content{{Value: settingOf(m.node)}: true}
 	}
 	return m.facts
 }
 
 // index is called once all members are there.
 func (s *siblings) index() {
-	s.byFact = map[fact][]*member{}
+	s.byFact = map[delta.Fact][]*member{}
 	s.byName = map[string][]*member{}
 	s.inGap = map[int]int{}
 	s.isGone = map[*member]bool{}
@@ -120,7 +121,9 @@ type match struct {
 	shared, own int
 	// telling adds up the rarity of the own facts.
 	telling grade
-	names   kinship
+	// isStranger means that what is gone had several rare values, and none of them is shared.
+	isStranger bool
+	names      kinship
 	// isTwin means that they are keys which differ only in case, - and _.
 	isTwin bool
 	// isAlone means that nothing else left or came between their neighbours.
@@ -129,10 +132,10 @@ type match struct {
 	areKeys     bool
 }
 
-func (s *siblings) weight(one fact) float64 {
+func (s *siblings) weight(one delta.Fact) float64 {
 	const ofEveryday = 0.25
 	weight := 1 / float64(1+s.held[one])
-	if rarity(one.value) == none {
+	if rarity(one.Value) == none {
 		weight *= ofEveryday
 	}
 	return weight
@@ -148,22 +151,27 @@ func (s *siblings) compare(gone, came *member) match {
 	var shared, all float64
 	others := came.allFacts()
 	isCounted := map[string]bool{}
+	rare := map[bool]int{} // By whether they are shared.
 	for one := range gone.allFacts() {
 		all += s.weight(one)
+		if rarity(one.Value) == enough {
+			rare[others[one]]++
+		}
 		if !others[one] {
 			continue
 		}
 		shared += s.weight(one)
 		m.shared++
-		if s.held[one] == 0 && !isCounted[one.value] {
-			isCounted[one.value] = true
+		if s.held[one] == 0 && !isCounted[one.Value] {
+			isCounted[one.Value] = true
 			m.own++
-			m.telling += rarity(one.value)
+			m.telling += rarity(one.Value)
 		}
 	}
 	for one := range others {
 		all += s.weight(one)
 	}
+	m.isStranger = rare[true] == 0 && rare[false] > 1
 	isEmpty := all == 0
 	if isEmpty {
 		m.isWitnessed = s.areKeys && s.isWitnessed(gone.name, came.name)
@@ -207,7 +215,7 @@ func (m match) isCredible() bool {
 	}
 	// A key says what its value means, so two keys in one spot need not be one thing, as two items there mostly are.
 	tookItsSpot := m.isAlone && !m.areKeys
-	if m.likeness >= clearLikeness && (m.telling > enough || m.telling > none && tookItsSpot) {
+	if m.likeness >= clearLikeness && !m.isStranger && (m.telling > enough || m.telling > none && tookItsSpot) {
 		signs++
 	}
 	return signs >= enough
