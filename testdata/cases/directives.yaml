@@ -434,7 +434,7 @@
   key: fluent.conf
   text: "ports [80, 443]\n"
   entry: |
-    patch: '[{op: remove, path: /ports/0}, {op: add, path: /ports/-, value: 8443}]'
+    patch: '[{op: test, path: /ports/0, value: 80}, {op: remove, path: /ports/0}, {op: add, path: /ports/-, value: 8443}]'
   want: "ports [443, 8443]\n"
 - name: an array that one entry has edited is an array for the next
   input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  fluent.conf: |\n    hosts [\"x\"]\n"

@@ -24,7 +24,7 @@ func INIFor(name, text string) Dialect {
 	switch {
 	case extensionOf(name) == ".cnf":
 		return MySQL{}
-	case IsUnit(name, text):
+	case hasUnitExtension(name) || IsUnit(name, text):
 		return Systemd{}
 	}
 	return INI{Grafana: strings.Contains(strings.ToLower(name), "grafana"), Python: extensionOf(name) == ".cfg"}
