@@ -62,3 +62,39 @@ func TestEditedTemplatesStillRun(t *testing.T) {
 		}
 	}
 }
+
+// Any mix of placeholders and a format's own marks is either refused, or takes a
+// value that is such a mix too.
+func TestOddTemplatesAreReadOrRefused(t *testing.T) {
+	pieces := []string{"}}", "{{ .a }}", `{{ f "a" }}`, `{{ 'a' }}`, "${A}", "$A", "__A__", `"`, `"`, "'", `\`, " ", "x", ",", "#"}
+	soup := func(g treetest.Generator) string {
+		var text strings.Builder
+		for range 1 + g.IntN(4) {
+			text.WriteString(treetest.Pick(g, pieces...))
+		}
+		return text.String()
+	}
+	for format, layouts := range map[embedded.Format][]string{
+		embedded.YAML: {"a: ?\nb: ?\n", "a: \"?\"\nb: '?'\n", "a: [?]\nb: 1\n"},
+		embedded.JSON: {`{"a": "?", "b": "?"}`, `{"a": ?, "b": "?"}`},
+		embedded.TOML: {"a = \"?\"\nb = '?'\n", "a = ?\nb = [?]\n", "a = { k = ? }\nb = 1\n"},
+	} {
+		opened := 0
+		for seed := range *rounds * 2 {
+			g := treetest.New(seed)
+			text := treetest.Pick(g, layouts...)
+			for strings.Contains(text, "?") {
+				text = strings.Replace(text, "?", soup(g), 1)
+			}
+			doc, err := embedded.Open(text, embedded.Options{Format: format})
+			if err != nil {
+				continue
+			}
+			opened++
+			mustRewrite(t, text, doc, doc.Root().Set(treetest.Pick(g, "a", "b", "c"), tree.NewString(soup(g))))
+		}
+		if opened < int(*rounds)/10 {
+			t.Errorf("only %d texts opened as %s", opened, format)
+		}
+	}
+}

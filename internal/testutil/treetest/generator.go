@@ -83,7 +83,7 @@ func (d Generator) Edit(root *tree.Node) *tree.Node {
 			}
 			i := d.IntN(n.Len())
 			if moved = n.Child(i).Value; d.OneIn(3) {
-				moved = moved.WithComments(tree.Comments{})
+				moved = moved.AsCopy()
 				return n
 			}
 			return n.Remove(i)
