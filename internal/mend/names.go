@@ -29,7 +29,7 @@ func wordsOf(name string) []string {
 	words := wordPattern().FindAllString(acronymEnd().ReplaceAllString(name, "$1 $2"), -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
-		if len(word) > 3 {
+		if len(word) > 3 && words[i] != "https" {
 			words[i] = strings.TrimSuffix(words[i], "s")
 		}
 	}
@@ -46,7 +46,7 @@ func isSameWord(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	return a == b || len(a) >= 4 && strings.HasPrefix(b, a)
+	return a == b || len(a) >= 4 && len(b) > len(a)+1 && strings.HasPrefix(b, a)
 }
 
 // negations turn the meaning of a name around.

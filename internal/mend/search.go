@@ -211,6 +211,11 @@ func (s *search) family(id kube.ID) *siblings {
 		return s.families[name]
 	}
 	family := newSiblings()
+	all := newSiblings()
+	for _, r := range s.Old.All {
+		all.noteName(r.Name)
+	}
+	family.isReleaseWord = all.isCommon
 	memberOf := func(r *upgrade.Resource) *member {
 		s.resources[r.Root()] = r
 		return &member{node: r.Root(), name: r.Name, facts: factsOf(r.Root(), identity...)}

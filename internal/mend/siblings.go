@@ -28,6 +28,8 @@ type siblings struct {
 	// words counts the same for the words of names, of which there are names in all.
 	words map[string]int
 	names int
+	// isReleaseWord is nil unless the siblings are resources. It reports the words that most resources of any kind have.
+	isReleaseWord func(word string) bool
 	// areKeys means that the siblings are those of a mapping.
 	areKeys bool
 	// isWitnessed reports whether upstream has put one name in the place of another where it is referred to.
@@ -178,6 +180,9 @@ func (s *siblings) compare(gone, came *member) match {
 		return m
 	}
 	m.likeness = 2 * shared / all
+	if m.likeness < clearLikeness && s.isReleaseWord != nil {
+		m.names = relate(gone.name, came.name, s.isReleaseWord)
+	}
 	m.isWitnessed = m.likeness >= leastLikeness && s.isWitnessed(gone.name, came.name)
 	return m
 }
@@ -190,6 +195,8 @@ const (
 	fairLikeness = 0.35
 	// clearLikeness needs no other sign, if some of the shared facts are telling.
 	clearLikeness = 0.5
+	// fullLikeness is that of two that hardly differ.
+	fullLikeness = 0.9
 	// rivalShare is how near to the best another candidate must come to make the choice unclear.
 	rivalShare = 0.7
 )
@@ -202,23 +209,39 @@ func (m match) isCredible() bool {
 	case m.gone.facts == nil:
 		return m.shared > 0 && m.telling+m.names.grade >= enough
 	case m.likeness < leastLikeness:
-		// Little that is rare has stayed. Then it takes almost the same name, in the same spot.
-		return m.names.grade == enough && m.gone.gap == m.came.gap && m.shared > 1 && 3*m.shared >= len(m.gone.facts)
+		// Little that is rare has stayed. Then it takes an item of almost the same name, in the same spot.
+		isInSpot := m.gone.node.IsItem() && m.gone.gap == m.came.gap
+		return isInSpot && m.names.grade == enough && m.shared > 1 && 3*m.shared >= len(m.gone.facts)
 	}
-	signs := m.names.grade
-	if signs == some && m.likeness < fairLikeness && (!m.isAlone || m.telling < enough) {
-		signs = none
+	return m.byName()+m.byContent() >= enough
+}
+
+// byName grades what the names of two collections say. That is nothing unless some content backs it.
+func (m match) byName() grade {
+	switch {
+	case m.own == 0 && m.likeness < fullLikeness:
+		return none
+	case m.names.grade == some && m.likeness < fairLikeness && (!m.isAlone || m.telling < enough):
+		return none
 	}
-	const many = 4
-	if m.telling > none || m.own > 0 && m.shared >= many && m.likeness >= clearLikeness {
-		signs++
-	}
+	return m.names.grade
+}
+
+// byContent grades what the contents of two collections say.
+func (m match) byContent() grade {
 	// A key says what its value means, so two keys in one spot need not be one thing, as two items there mostly are.
 	tookItsSpot := m.isAlone && !m.areKeys
-	if m.likeness >= clearLikeness && !m.isStranger && (m.telling > enough || m.telling > none && tookItsSpot) {
-		signs++
+	isClear := m.likeness >= clearLikeness && !m.isStranger
+	const many = 4
+	switch {
+	case isClear && m.telling > enough:
+		return enough
+	case isClear && tookItsSpot && (m.telling == enough || m.telling == some && m.likeness >= fullLikeness):
+		return enough
+	case m.telling > none || m.own > 0 && m.shared >= many && m.likeness >= clearLikeness:
+		return some
 	}
-	return signs >= enough
+	return none
 }
 
 // isSplit reports whether a good part of what is gone went to others than the match's successor.
