@@ -130,9 +130,11 @@ func (s *search) child(node, parent *view.Node, name []selector.Field) *view.Nod
 		return version
 	}
 	if isSingle(node) {
-		// It may be the value of the flag before it.
+		// It may be the value of the flag before it, or a directive that keeps its first word, as in timeout server 1s.
 		flag := node.Parent().Item(node.Index() - 1).Value().Text()
-		if strings.HasPrefix(flag, "-") && flag == version.Parent().Item(version.Index()-1).Value().Text() {
+		followsFlag := strings.HasPrefix(flag, "-") && flag == version.Parent().Item(version.Index()-1).Value().Text()
+		word, _, hasWords := strings.Cut(node.Value().Text(), " ")
+		if followsFlag || hasWords && node.Parent().Stored().Repeatable() && strings.HasPrefix(version.Value().Text(), word+" ") {
 			return version
 		}
 		return nil
