@@ -89,7 +89,7 @@ func (s *step) judgeKey(mapping *kube.Edit, child tree.Child, doc *embedded.Docu
 	}
 	if name, fields := mapping.Schema.Struct(); fields != nil {
 		return unknownField, func() *problem.Error {
-			return problem.New("a %s has no field %s", problem.Fixed(name), problem.Shorten(problem.Key(child.Key))).
+			return problem.New("the type %s has no field %s", problem.Fixed(name), problem.Shorten(problem.Key(child.Key))).
 				Hint("%s", problem.Choices(child.Key, fields, "its fields are", nil))
 		}
 	}
@@ -102,8 +102,10 @@ func (s *step) judgeKey(mapping *kube.Edit, child tree.Child, doc *embedded.Docu
 		return nil, nil
 	}
 	return twinKey, func() *problem.Error {
-		return problem.New("the entry adds %s, and %s is there already", added.Text(), twin.Text()).
-			Hint("they are two spellings of one name, and a program reads only one of them; did you mean %s?", twin.Text())
+		// In a Secret, a key that is there may be a piece of a value.
+		there := problem.Either(twin.String(), "another spelling of it")
+		return problem.New("the entry adds %s, and %s is there already", added.Text(), there).
+			Hint("%s", problem.Either("they are two spellings of one name, and a program reads only one of them; did you mean "+twin.String()+"?", ""))
 	}
 }
 

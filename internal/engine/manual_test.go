@@ -8,7 +8,7 @@ import (
 // TestTheManualsExamples runs each config and entry of the reference pages, which must all change something.
 func TestTheManualsExamples(t *testing.T) {
 	input := readFile(t, "../../testdata/manual.yaml")
-	for _, page := range []string{"README.md", "docs/config.md", "docs/upgrades.md", "docs/selectors.md", "docs/formats.md", "docs/templates.md"} {
+	for _, page := range []string{"README.md", "docs/config.md", "docs/upgrades.md", "docs/selectors.md", "docs/formats.md", "docs/directives.md", "docs/templates.md"} {
 		ran := 0
 		for _, rest := range strings.Split(readFile(t, "../..", page), "```yaml\n")[1:] {
 			block, _, _ := strings.Cut(rest, "```")

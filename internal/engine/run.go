@@ -22,6 +22,8 @@ type run struct {
 	bindings []binding
 	fits     []fit
 	replay   *replay
+	// oldResources caches what Options.Old has given.
+	oldResources map[kube.ID]*oldResource
 	// growth counts the bytes that the documents have gained.
 	growth atomic.Int64
 	// large lets large documents take turns, so that memory does not grow with the number of cores.

@@ -21,6 +21,12 @@ func (s Schema) Declares(key string) bool {
 	return isField && owner != ""
 }
 
+// DeclaresAll implements patch.Schema.
+func (s Schema) DeclaresAll() bool {
+	_, fields := s.Struct()
+	return fields != nil
+}
+
 // structType returns the type of the table whose fields a value of type t is sure to have.
 func (s Schema) structType(t typeName) typeName {
 	switch {

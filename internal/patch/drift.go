@@ -128,6 +128,8 @@ func (o Options) checkKind(at *position, schema Schema) error {
 			return err.Under(at.parent.text())
 		})
 	case schema.Declares(key) || o.Layout != nil && o.Layout.IsImplicit(at.keys()):
+	case schema.DeclaresAll():
+		at.isReported = true // That the type has no such field says more, and is for the caller to notice.
 	default:
 		o.drift(NewMapping, at, func(former *tree.Node) *problem.Error {
 			err := problem.NoKey(problem.Meant(key, in.Keys(), former.Keys()), problem.Key, in)

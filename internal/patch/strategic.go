@@ -27,6 +27,8 @@ type Schema interface {
 	Atomic() bool
 	// Declares reports whether the mapping here has the key by its type, so that it is no typo.
 	Declares(key string) bool
+	// DeclaresAll reports whether the mapping here can have no other keys than those that it declares.
+	DeclaresAll() bool
 	// Excludes reports whether the mapping here has another key that cannot stand beside this one.
 	Excludes(key string, mapping *tree.Node) bool
 	// Arrange returns the list here with its last few items, which are new, where they take effect.

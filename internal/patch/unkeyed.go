@@ -29,9 +29,13 @@ func (s Strategic) checkDropped(old, result *tree.Node, at *position, isAtomic b
 		return
 	}
 	s.drift(DroppedItems, at, func(*tree.Node) *problem.Error {
-		err := problem.New("this list has no key, so the patch replaces it and drops %d of its %s", len(lost), problem.Count(old.Len(), "item"))
+		share := problem.Textf("%d of its %d items", len(lost), old.Len())
+		if old.Len() == 1 {
+			share = problem.Fixed("its only item")
+		}
+		err := problem.New("this list has no key, so the patch replaces it and drops %s", share)
 		if s.Lines {
-			err = problem.New("the patch replaces the whole text, and drops %d of its %s", len(lost), problem.Count(old.Len(), "line"))
+			err = problem.New("the patch replaces the whole text, which is a list of its lines or pieces, and drops %s", share)
 		}
 		err = err.Hint("%s", describeDropped(lost)).Hint("%s", suggestKeys(old, result))
 		switch {
