@@ -2,6 +2,7 @@ package delta
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/sequence"
@@ -25,7 +26,19 @@ func namingsOf(before, after *view.Node) []naming {
 	for _, keys := range fields {
 		namings = append(namings, func(item *tree.Node) string { return view.NameIn(item, keys) })
 	}
-	return append(namings, func(item *tree.Node) string { return view.FlagOf(item.Text()) })
+	namings = append(namings, func(item *tree.Node) string { return view.FlagOf(item.Text()) })
+	if TraitsAt(before).WordKeys {
+		namings = append(namings, firstArgument)
+	}
+	return namings
+}
+
+// firstArgument names a directive that stands several times, as server does in "timeout server 1s".
+func firstArgument(item *tree.Node) string {
+	if word, _, hasMore := strings.Cut(item.Text(), " "); hasMore {
+		return word
+	}
+	return ""
 }
 
 // MergeKeyOf returns the field by which Kubernetes merges a list, or nil.

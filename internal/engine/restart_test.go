@@ -152,7 +152,7 @@ func TestALaterConfigKeepsAnEarlierRestart(t *testing.T) {
 }
 
 func TestRestartTellsOfAnImmutableObject(t *testing.T) {
-	immutable := strings.Replace(configs, "kind: ConfigMap\n", "kind: ConfigMap\nimmutable: true\n", 1)
+	immutable := strings.Replace(configs, "kind: ConfigMap,", "kind: ConfigMap, immutable: true,", 1)
 	report, _ := checksums(t, setPort, immutable+workloadWith("Deployment", "a", mount)+workloadWith("Deployment", "b", mount), engine.Options{})
 	const want = "inlay.yaml:5: ConfigMap app\n  it is immutable, so a cluster that has it refuses the change, and its users restart with the old content\n" +
 		"  give it a new name, or delete it before you apply this"
