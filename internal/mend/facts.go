@@ -2,6 +2,7 @@ package mend
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -75,4 +76,10 @@ func rarity(value string) grade {
 		return enough
 	}
 	return some
+}
+
+// isPort reports whether a fact is the number of a Service's or a container's port.
+func isPort(one delta.Fact) bool {
+	_, err := strconv.Atoi(one.Value)
+	return err == nil && (one.Keys == "\x00port" || one.Keys == "\x00containerPort")
 }

@@ -44,8 +44,8 @@ type job struct {
 	old *upgrade.Outcome
 	// losses are the places that have no clear successor, and that the entry cannot do without.
 	losses []*loss
-	// spared are those that it can do without, unless its pin has counted them.
-	spared []*loss
+	// spared are those that it can do without, unless its pin has counted them, and remade those that it must add.
+	spared, remade []*loss
 	// isBroken means that the entry as it is written does not do what it did.
 	isBroken bool
 	// objection is why a mend has failed its trial, if it has.
@@ -111,6 +111,13 @@ func (j *job) plan() {
 			j.isBroken = j.isBroken || !t.isReachedBy(j.now)
 		case j.canDoWithout(place, lost):
 			j.spared = append(j.spared, lost)
+		case !isCheck && place.Count.Found == 0 && lost.gone.Parent() != nil:
+			// The entry adds this place, and may be able to add what is gone around it too.
+			remade := lost.before
+			remade.Place = place.CutAt(len(remade.versions))
+			j.trails = append(j.trails, &remade)
+			j.remade = append(j.remade, lost)
+			j.isBroken = j.isBroken || !remade.isReachedBy(j.now)
 		default:
 			j.isBroken = true
 			j.losses = append(j.losses, lost)
@@ -139,8 +146,7 @@ func (j *job) canDoWithout(place *upgrade.Place, lost *loss) bool {
 		isNamed := j.entry.Target == nil || isListOfNames(j.entry.Target.Name) || j.hasAction(j.entry.Target.Name)
 		return j.entry.Options.AllowNoTarget || !isNamed
 	}
-	isMadeAgain := place.Count.Found == 0 && len(j.now.At(place.SpotIn(j.Follow(place)))) > 0
-	return j.entry.Options.AllowMissing || isMadeAgain || !j.names(place, lost)
+	return j.entry.Options.AllowMissing || !j.names(place, lost)
 }
 
 // names reports whether the entry names a value on the way to a place.
@@ -316,7 +322,9 @@ func (j *job) reasons(outcome *upgrade.Outcome) problem.List {
 	var reasons problem.List
 	switch pin := j.entry.Pin; {
 	case len(j.losses) > 0:
-		return j.wordLosses(j.losses)
+		return j.wordLosses(slices.Concat(j.losses, j.remade))
+	case len(j.remade) > 0 && len(outcome.Problems) > 0 && len(j.changes()) == 0:
+		return j.wordLosses(j.remade)
 	case len(j.spared) > 0 && pin != nil && !outcome.Count.Meets(*pin):
 		reasons = j.wordLosses(j.spared)
 		last := len(reasons) - 1

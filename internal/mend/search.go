@@ -52,6 +52,8 @@ type leap struct {
 type loss struct {
 	gone       *view.Node
 	candidates []leap
+	// before is the trail as far as it could be followed.
+	before trail
 }
 
 // end returns the successor of the last value on the old way.
@@ -149,7 +151,7 @@ func (s *search) child(node, parent *view.Node, name []selector.Field) *view.Nod
 // another name, and then for it or for a value further down the way in another place.
 func (s *search) findAgain(t trail, anchor int) (*trail, *loss) {
 	depth := len(t.versions)
-	lost := &loss{gone: t.Way[depth]}
+	lost := &loss{gone: t.Way[depth], before: t}
 	var around *siblings
 	if depth == 0 {
 		around = s.family(t.Resource.ID)

@@ -125,7 +125,9 @@ type match struct {
 	telling grade
 	// isStranger means that what is gone had several rare values, and none of them is shared.
 	isStranger bool
-	names      kinship
+	// hasSamePort means that they are items with one port number, which none has that stayed.
+	hasSamePort bool
+	names       kinship
 	// isTwin means that they are keys which differ only in case, - and _.
 	isTwin bool
 	// isAlone means that nothing else left or came between their neighbours.
@@ -167,6 +169,7 @@ func (s *siblings) compare(gone, came *member) match {
 		if s.held[one] == 0 && !isCounted[one.Value] {
 			isCounted[one.Value] = true
 			m.own++
+			m.hasSamePort = m.hasSamePort || isPort(one)
 			m.telling += rarity(one.Value)
 		}
 	}
@@ -234,7 +237,7 @@ func (m match) byContent() grade {
 	isClear := m.likeness >= clearLikeness && !m.isStranger
 	const many = 4
 	switch {
-	case isClear && m.telling > enough:
+	case isClear && m.telling > enough, tookItsSpot && m.hasSamePort:
 		return enough
 	case isClear && tookItsSpot && (m.telling == enough || m.telling == some && m.likeness >= fullLikeness):
 		return enough

@@ -212,9 +212,18 @@ func (p *Place) SpotIn(versions Way) Spot {
 	if len(versions) == 0 {
 		return Spot{}
 	}
+	return SpotOf(versions.End(), p.CutAt(len(versions)).Rest)
+}
+
+// CutAt returns the place as it would be if the render had only the first values of its way.
+func (p *Place) CutAt(length int) *Place {
 	kept := len(p.nodes)
-	for kept > 0 && slices.Contains(p.Way[len(versions):], p.nodes[kept-1]) {
+	for kept > 0 && slices.Contains(p.Way[length:], p.nodes[kept-1]) {
 		kept--
 	}
-	return SpotOf(versions.End(), p.Path[kept:])
+	cut := *p
+	cut.Way = p.Way[:length]
+	cut.nodes = p.nodes[:kept]
+	cut.Rest = p.Path[kept:]
+	return &cut
 }

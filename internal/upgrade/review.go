@@ -176,7 +176,8 @@ func (r *review) place(place *Place, mayOverride bool) {
 	switch {
 	case len(versions) == 0:
 		r.lose(place, place.Way[0], nil, "the new render has no such resource")
-	case !isThere && len(reached) == 0:
+	case !isThere && (len(reached) == 0 || place.Before != nil && (len(versions) < len(place.Way)-1 || place.Way.End().IsItem())):
+		// Only a key that the entry makes again counts as a value that upstream has changed.
 		r.lose(place, place.Way[len(versions)], versions.End(), "upstream has removed or renamed it")
 	case !r.now.targets[place.Resource.Other]:
 		r.lose(place, place.Way[0], nil, "the target no longer matches this resource")
@@ -197,7 +198,7 @@ func (r *review) place(place *Place, mayOverride bool) {
 func (r *review) lose(place *Place, node, holder *view.Node, message string) {
 	isTold := func(failure *problem.Error) bool {
 		isAbout := holder != nil && failure.Resource == problem.Resource(place.Resource.Other.ID)
-		return failure.Class == problem.NoTarget || isAbout && failure.Path.Words(tree.Public) == holder.Path().Text().Words(tree.Public)
+		return failure.Class == problem.NoTarget && node.Parent() == nil || isAbout && failure.Path.Words(tree.Public) == holder.Path().Text().Words(tree.Public)
 	}
 	if r.ignored.Covers(place.Way.End()) || slices.ContainsFunc(r.now.Problems, isTold) {
 		return

@@ -464,6 +464,24 @@
   says: |
     c.yaml:4: Deployment web-slave is now StatefulSet web-replica (new, and 7 of 7 values are equal)
     c.yaml:5: Deployment web-slave is now StatefulSet web-replica (new, and 7 of 7 values are equal)
+- name: a renamed target has lost the annotations that an entry adds to
+  old: |
+    {apiVersion: v1, kind: Service, metadata: {name: shop, annotations: {a: b}}, spec: {ports: [{name: http, port: 80, targetPort: http}]}}
+  new: |
+    {apiVersion: v1, kind: Service, metadata: {name: shop-hl}, spec: {ports: [{name: http, port: 80, targetPort: http}]}}
+  entries: |
+    - {target: {name: shop}, set: {metadata.annotations.team: a}}
+  edits: [shop, shop-hl]
+  says: |
+    c.yaml:4: Service shop is now Service shop-hl (new, and 3 of 4 values are equal)
+- name: a port keeps its number and has another name
+  old: *web
+  upstream: ["name: http,", "name: rest, protocol: TCP,"]
+  entries: |
+    - {target: {name: web-slave}, set: {"spec.template.spec.containers.0.ports.[name=http].hostPort": 443}}
+  edits: [http, rest]
+  says: |
+    c.yaml:4: name=http is now name=rest (new, and 1 of 1 values are equal)
 
 # Texts
 - name: a diff follows its file into another ConfigMap
