@@ -47,7 +47,7 @@ type syntax struct {
 var syntaxes = []syntax{
 	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML, traits: Traits{AnyData: true, Stream: true, TypedWords: true}},
 	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true}},
-	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read), traits: Traits{TypedNumbers: true}},
+	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read)},
 	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI, traits: Traits{OnlyText: true}},
 	{
 		format: Properties, extensions: []string{".properties"}, read: inDialect(flat.Read, flat.Dialect(flat.Properties{})),

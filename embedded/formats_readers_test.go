@@ -39,6 +39,10 @@ func awkwardValues(kind fileKind) []string {
 	for range 300 {
 		values = append(values, generator.text()+generator.text())
 	}
+	// Many of those have a blank at an end or a line break, which some formats must refuse.
+	for range 200 {
+		values = append(values, "a"+strings.NewReplacer("\r", "", "\n", "").Replace(generator.text())+"z")
+	}
 	return values
 }
 
@@ -48,10 +52,12 @@ func (r trial) write(t *testing.T) (path string, want map[string]string) {
 	want = map[string]string{}
 	var text strings.Builder
 	var entries []tree.Child
-	for i, value := range awkwardValues(r.kind) {
+	values, taken := awkwardValues(r.kind), 0
+	for i, value := range values {
 		if r.takes != nil && !r.takes(value) {
 			continue
 		}
+		taken++
 		for j := range len(r.places) + 1 {
 			key := fmt.Sprintf("k%d_%d", i, j)
 			if j < len(r.places) {
@@ -60,6 +66,9 @@ func (r trial) write(t *testing.T) (path string, want map[string]string) {
 			want[key] = value
 			entries = append(entries, tree.Child{Key: key, Value: tree.NewString(value)})
 		}
+	}
+	if 2*taken < len(values) {
+		t.Fatalf("only %d of %d values are tried", taken, len(values))
 	}
 	doc, err := r.kind.open(r.head + text.String())
 	if err != nil {
@@ -228,12 +237,19 @@ parser.read(sys.argv[1], encoding="utf-8")
 print(json.dumps(dict(parser["a"])))`
 
 func TestConfigparserReadsINIValues(t *testing.T) {
-	// It keeps quotes as text, so it can only be given what needs none.
-	needsQuotes := regexp.MustCompile("^[\\s\"'`#;]|\\s$|\\s[#;]|[\r\n]")
+	// It keeps quotes as text, so a value that needs them is refused. Every other one must read back.
+	empty, err := pythonFile.open("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	isWritten := func(value string) bool {
+		_, err := empty.Rewrite(empty.Root().Set("k", tree.NewString(value)))
+		return err == nil
+	}
 	path, want := trial{
 		kind: pythonFile, head: "[a]\n", section: "a",
 		places: []string{"%s: one\n  two\n", "%s =\n  one\n  # two\n  https://three\n", "%s =\n", "%s = old\n"},
-		takes:  func(value string) bool { return !needsQuotes.MatchString(value) },
+		takes:  isWritten,
 	}.write(t)
 	sameValues(t, fromJSON(t, outputOf(t, "python3", "-c", printINI, path)), want)
 }

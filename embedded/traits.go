@@ -19,8 +19,6 @@ type Traits struct {
 	Expressions bool
 	// TypedWords means that quotes change the type of some words, as of no or 22:22.
 	TypedWords bool
-	// TypedNumbers means that 1 and 1.0 are different values.
-	TypedNumbers bool
 	// WordKeys means that the first word of a statement is its key, with no
 	// separator after it. A stray piece of a value then reads as a key.
 	WordKeys bool

@@ -59,8 +59,8 @@ block "label" {
 		if err := version1.Decode(&got, result); err != nil {
 			t.Fatalf("%v\n%s", err, result)
 		}
-		values := append(got.List, got.Quoted, got.Escaped, got.Reference, got.Heredoc, got.Indented, got.Number, got.Added, got.Block["label"].Inner)
-		for _, read := range values {
+		values := []string{got.Quoted, got.Escaped, got.Reference, got.Heredoc, got.Indented, got.Number, got.Added, got.Block["label"].Inner}
+		for _, read := range append(values, got.List...) {
 			if read != want.Text() || len(got.List) != 2 {
 				shown, _ := json.Marshal(got)
 				t.Fatalf("want %q everywhere, and got %s from\n%q", want.Text(), shown, result)

@@ -144,6 +144,39 @@ func TestXmllintReadsBackEveryText(t *testing.T) {
 	}
 }
 
+func TestXmllintReadsBackRandomTexts(t *testing.T) {
+	const places = `<e a='1' b="1"><text>a &amp; b</text><cdata><![CDATA[x]]></cdata><empty/></e>`
+	var elements []*tree.Node
+	var paths []string
+	var want strings.Builder
+	const count = 150
+	doc := format.Open(t, "<r>"+strings.Repeat(places, count)+"</r>")
+	for i, item := range doc.Root().Get("r", "e").All() {
+		g := treetest.New(uint64(i))
+		var text strings.Builder
+		for range 1 + g.IntN(5) {
+			text.WriteString(treetest.Pick(g, "a", " ", "\t", "\n", "\r", "<", ">", "&", "&amp;", `"`, "'", "]]", "<!--", "é", "😀", "\u0085"))
+		}
+		element := item.Value
+		for _, key := range []string{"@a", "@b", "@new", "text", "cdata", "empty", "new"} {
+			element = element.Set(key, tree.NewString(text.String()))
+			paths = append(paths, fmt.Sprintf(`/r/e[%d]/%s, "|"`, i+1, key))
+			want.WriteString(text.String() + "|")
+		}
+		elements = append(elements, element)
+	}
+	result, err := format.Rewrite(t, "<r>"+strings.Repeat(places, count)+"</r>", func(root *tree.Node) *tree.Node {
+		return root.Set("r", root.Get("r").Set("e", tree.NewList(elements...)))
+	})
+	if err != nil {
+		t.Fatal(treetest.Unmasked(err))
+	}
+	got := xmllint(t, "--xpath", "concat("+strings.Join(paths, ", ")+")", save(t, result)[0])
+	if gone, come := treetest.Difference(want.String()+"\n", got); gone+come != "" {
+		t.Errorf("xmllint reads %q for %q", come, gone)
+	}
+}
+
 func TestRealFilesKeepTheLaws(t *testing.T) {
 	var results []string
 	for _, text := range rowstest.Samples(t, "xml") {
