@@ -58,9 +58,14 @@ func (a *patchAction) mergeOptions(s *step, place *selector.Place, document int)
 	return options
 }
 
-// holdsDocument reports whether the string under a key is a document, as ls would list it.
+// documentIn returns the document in the string under a key, if ls would list it as one.
+func documentIn(key, text string) (*tree.Node, bool) {
+	root, isDocument := view.Of(tree.NewMapping().Set(key, tree.NewString(text))).Get(key).Document()
+	return root.Stored(), isDocument
+}
+
 func holdsDocument(key, text string) bool {
-	_, isDocument := view.Of(tree.NewMapping().Set(key, tree.NewString(text))).Get(key).Document()
+	_, isDocument := documentIn(key, text)
 	return isDocument
 }
 

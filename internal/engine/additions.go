@@ -128,6 +128,9 @@ func (s *step) checkTextEdit(place *selector.Place, edit selector.TextEdit, old,
 	if old.Kind() != tree.String {
 		before = ""
 	}
+	if edit.Format.Traits().Pieces && isEncryptedText(place.Key(), before) {
+		return errSOPS()
+	}
 	edit.Inspect = func(was, is *embedded.Document) error {
 		return s.inspectEdit(place, is, &kube.Edit{Schema: s.schemas.InString(is.Root()), Old: was.Root(), New: is.Root()})
 	}

@@ -29,11 +29,11 @@ type unmet struct {
 	// base is that place, and index says which one it is.
 	base  *selector.Place
 	index int
-	// path leads to the value that differs or to the key that is missing. With
+	// path leads to the value that differs, or to the key that is missing. With
 	// lacksItem, it leads to a list in which the selector finds no item.
-	path      selector.Path
-	lacksItem bool
-	explain   func() *problem.Error
+	path                selector.Path
+	lacksKey, lacksItem bool
+	explain             func() *problem.Error
 }
 
 // unmetExpectations tries expect below each place, before the entry writes anything.
@@ -46,6 +46,14 @@ func (s *step) unmetExpectations(bases []*selector.Place) []unmet {
 				failed.index = i
 				all = append(all, failed)
 			}
+		}
+	}
+	// In place, the entry may have removed what a filter lists.
+	if len(bases) > 0 && !s.inPlace {
+		for _, one := range s.expect {
+			s.searchAlternatives("expect "+one.name, bases, one.selector, func(base *selector.Place) selector.Options {
+				return selector.Options{Last: s.readingBelow(base)}
+			})
 		}
 	}
 	if len(all) > 0 {
@@ -65,7 +73,7 @@ func (s *step) tryExpectation(base *selector.Place, part int, one assignment) []
 		if wanted.Key != "" {
 			path = path.Append(wanted)
 		}
-		return []unmet{{path: path, lacksItem: wanted.Key == "", explain: func() *problem.Error { return unmetBecause(one, miss) }}}
+		return []unmet{{path: path, lacksKey: wanted.Key != "", lacksItem: wanted.Key == "", explain: func() *problem.Error { return unmetBecause(one, miss) }}}
 	}
 	var all []unmet
 	for _, place := range places {
@@ -98,7 +106,10 @@ func unmetBecause(one assignment, miss selector.Miss) *problem.Error {
 // overlaps reports whether the entry's own work at a place could be why the expectation is unmet.
 func (u *unmet) overlaps(t touch) bool {
 	path := t.path()
-	if u.lacksItem && len(path) > len(u.path)+1 {
+	switch {
+	case t.removesOthers:
+		return u.lacksKey && len(u.path) == len(path)+1 && u.path.HasPrefix(path)
+	case u.lacksItem && len(path) > len(u.path)+1:
 		return false // It is inside another item.
 	}
 	return path.HasPrefix(u.path) || u.path.HasPrefix(path)

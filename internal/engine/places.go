@@ -23,13 +23,15 @@ type touch struct {
 	matches int
 	// mayBeNew means that the entry says that the value may be missing.
 	mayBeNew bool
-	part     Part
+	// removesOthers means that it is a mapping, of which the entry keeps only some keys.
+	removesOthers bool
+	part          Part
 }
 
 func touchOf(base *selector.Place, document int, place patch.Place) touch {
 	return touch{
 		base: base, at: base, below: place.Path, way: place.Way, before: place.Before, after: place.After,
-		mayBeNew: place.MayBeNew, part: Part{document, place.InPatch},
+		mayBeNew: place.MayBeNew, removesOthers: place.RemovesOthers, part: Part{document, place.InPatch},
 	}
 }
 

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
@@ -41,9 +44,23 @@ func changesSOPS(old, value *tree.Node) bool {
 func checkSOPSAbove(place *selector.Place, old, value *tree.Node) error {
 	for at := place; !at.IsRoot(); at = at.Parent() {
 		above := at.Parent().Node()
-		if isEncrypted(above) && !isFreeToChange(above, at.Key()) && !tree.Equal(old, value) {
+		isSigned := isEncrypted(above) && !isFreeToChange(above, at.Key())
+		if doc := at.Document(); doc != nil && doc.Format().Traits().Pieces {
+			text, _ := at.Parent().Value() // It has been decoded to be opened.
+			isSigned = isEncryptedText(at.Parent().Key(), text.Text())
+		}
+		if isSigned && !tree.Equal(old, value) {
 			return errSOPS()
 		}
 	}
 	return nil
+}
+
+// isEncryptedText reports whether the string under a key holds a document of SOPS, for an entry that reads it as plain text.
+func isEncryptedText(key, text string) bool {
+	if !strings.Contains(text, "sops") {
+		return false
+	}
+	root, _ := documentIn(key, text)
+	return isEncrypted(root) || slices.ContainsFunc(root.Children(), func(doc tree.Child) bool { return isEncrypted(doc.Value) })
 }

@@ -32,6 +32,8 @@ func (s Schema) structType(t typeName) typeName {
 	switch {
 	case s.onlyInferred:
 		return unknown
+	case t == unknownPodMetadata:
+		return metadataType
 	case t == unknownPodTemplate:
 		return "core/v1.PodTemplateSpec"
 	}

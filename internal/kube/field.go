@@ -47,6 +47,7 @@ const (
 	unknownMetadata         typeName = "?metadata"
 	unknownTemplate         typeName = "?template"
 	unknownPodTemplate      typeName = "?podTemplate"
+	unknownPodMetadata      typeName = "?podTemplate.metadata"
 	unknownTemplateMetadata typeName = "?template.metadata"
 	unknownTemplateSpec     typeName = "?template.spec"
 )
@@ -107,7 +108,6 @@ func (f field) below(key string) field {
 // byConvention returns the type of a child of an unknown type. All kinds have
 // the same metadata, and a template is by convention that of a resource or a pod.
 func (t typeName) byConvention(key string) typeName {
-	isTemplate := t == unknownTemplate || t == unknownPodTemplate
 	switch {
 	case key == "":
 		return t
@@ -115,11 +115,13 @@ func (t typeName) byConvention(key string) typeName {
 		return unknownTemplate
 	case t == unknownResource && key == "metadata":
 		return unknownMetadata
-	case isTemplate && key == "metadata":
+	case t == unknownPodTemplate && key == "metadata":
+		return unknownPodMetadata
+	case t == unknownTemplate && key == "metadata":
 		return unknownTemplateMetadata
-	case isTemplate && key == "spec":
+	case (t == unknownTemplate || t == unknownPodTemplate) && key == "spec":
 		return unknownTemplateSpec
-	case t == unknownMetadata, t == unknownTemplateMetadata && (key == "labels" || key == "annotations"):
+	case t == unknownMetadata, t == unknownPodMetadata, t == unknownTemplateMetadata && (key == "labels" || key == "annotations"):
 		// Only the type is taken, since a custom resource's lists have no keys.
 		common, _ := lookUp(metadataType, key)
 		return cmp.Or(common.typ, unknown)

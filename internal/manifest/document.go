@@ -139,8 +139,12 @@ func (p Part) Open() (*Document, error) {
 	d.isJSON = doc.Format() == embedded.JSON
 	mapResources(d.doc.Root(), func(resource *tree.Node) *tree.Node {
 		d.Resources = append(d.Resources, resource)
+		err = cmp.Or(err, p.checkIdentity(resource))
 		return resource
 	})
+	if err != nil {
+		return nil, err
+	}
 	return d, nil
 }
 

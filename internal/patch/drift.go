@@ -41,8 +41,11 @@ type Place struct {
 	Path selector.Path
 	// Way holds the mapping or list in which each step of Path is taken.
 	Way []*tree.Node
-	// Before is nil if the value is new, and After if it is removed.
+	// Before is nil if the value is new, and After if it is removed. If both are, the patch
+	// is about the place and writes no value there, as a removal that finds nothing is.
 	Before, After *tree.Node
+	// RemovesOthers means that it is a mapping from which the patch removes all keys that it does not name.
+	RemovesOthers bool
 	// MayBeNew means that it stands under $patch: add or IfAbsent.
 	MayBeNew bool
 	// By is the part of the patch that is about it, and InPatch leads there from the patch's root.

@@ -131,13 +131,14 @@ func (s Strategic) followDirectives(old, merged, patch *tree.Node, at *position)
 				err = problem.New("%s is %s, and must be a list", child.Key, child.Value.Kind())
 			case s.IfAbsent && prefix != orderPrefix:
 			case prefix == retainDirective:
-				merged, err = retain(merged, child.Value, patch)
+				merged, err = s.retain(merged, child, at)
 			case prefix == deletePrefix:
 				merged, err = editList(merged, key, child.Key, func(list *tree.Node) *tree.Node {
 					return s.deleteValues(list, at.below(selector.KeyStep(key), merged, child.Value, selector.KeyStep(child.Key)))
 				})
 			default:
 				merged, err = editList(merged, key, child.Key, func(list *tree.Node) *tree.Node {
+					s.place(at.below(selector.KeyStep(key), merged, child.Value, selector.KeyStep(child.Key)), nil, nil)
 					return reorder(list, old.Get(key).AsList(), child.Value, s.IfAbsent)
 				})
 			}
@@ -173,7 +174,9 @@ func (s Strategic) deleteValues(list *tree.Node, at *position) *tree.Node {
 	return l.node()
 }
 
-func retain(merged, keys, patch *tree.Node) (*tree.Node, error) {
+// retain follows the $retainKeys of the patch's mapping at a position.
+func (s Strategic) retain(merged *tree.Node, directive tree.Child, at *position) (*tree.Node, error) {
+	keys, patch := directive.Value, at.patch
 	retained := map[int]bool{}
 	for _, key := range keys.All() {
 		for _, i := range merged.FindAll(key.Value.Text()) {
@@ -189,6 +192,11 @@ func retain(merged, keys, patch *tree.Node) (*tree.Node, error) {
 			return nil, problem.New("the patch sets %s, and its $retainKeys leaves that key out", problem.Key(child.Key))
 		}
 		removed[i] = nil
+		s.place(at.below(selector.KeyStep(child.Key), merged, keys, selector.KeyStep(directive.Key)), child.Value, nil)
+	}
+	if s.Placed != nil {
+		path, way := at.way()
+		s.Placed(Place{Path: path, Way: way, RemovesOthers: true})
 	}
 	return merged.Edit(removed, nil), nil
 }
