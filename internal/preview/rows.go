@@ -2,6 +2,7 @@ package preview
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -20,6 +21,8 @@ type Row struct {
 	Resource kube.ID
 	File     string
 	Path     selector.Path
+	// Selector spells the place where there is no Path, as in an error.
+	Selector string
 	// Change is one of the constants below. A finding has none.
 	Change string
 	// Old and New are nil where the value is absent. They come from [Options.Value].
@@ -108,7 +111,7 @@ func asJSON(rows []Row) string {
 	for i, r := range rows {
 		all[i] = jsonRow{
 			File: r.File, APIVersion: r.Resource.APIVersion, Kind: r.Resource.Kind, Namespace: r.Resource.Namespace, Name: r.Resource.Name,
-			Selector: r.Path.String(), Change: r.Change, Old: AppendJSON(nil, r.Old), New: AppendJSON(nil, r.New),
+			Selector: cmp.Or(r.Selector, r.Path.String()), Change: r.Change, Old: AppendJSON(nil, r.Old), New: AppendJSON(nil, r.New),
 			Entry: r.Entry, EntryName: r.EntryName, Finding: r.Finding, Message: r.Message, Patched: AppendJSON(nil, r.Patched),
 		}
 	}
