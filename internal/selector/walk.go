@@ -28,6 +28,8 @@ type Options struct {
 	Create Creation
 	// Last says how to read the last string that the selector opens, or ends at.
 	Last Reading
+	// ReadingOf, if set, takes the place of Last. It says how to read each string, and whether to open it at all.
+	ReadingOf func(*Place) (reading Reading, opens bool)
 	// OpenEnd opens a string that the selector ends at.
 	OpenEnd bool
 	// Closed opens no string at all.
@@ -183,7 +185,12 @@ func (w *walk) wouldOpen(p *Place, i int, last Reading) bool {
 // document to go on in.
 func (w *walk) open(p *Place, i int, last *Reading) (*Place, error) {
 	var given Reading
-	if *last != given && w.isLast(p, i, *last) {
+	if w.ReadingOf != nil {
+		var opens bool
+		if given, opens = w.ReadingOf(p); !opens {
+			return nil, nil
+		}
+	} else if *last != given && w.isLast(p, i, *last) {
 		given = *last
 		*last = Reading{}
 	}
