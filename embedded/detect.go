@@ -46,7 +46,8 @@ func detect(text string, options Options) (splice.Source, Format, error) {
 		return unit, INI, err
 	}
 	stream, err := yaml.Read(text, yamlOptions(options))
-	if err == nil && options.Format == "" && hasOpenQuote(stream.Root()) {
+	hasQuotes := strings.Contains(text, `"`) || strings.Contains(text, "'")
+	if err == nil && options.Format == "" && hasQuotes && hasOpenQuote(stream.Root()) {
 		return nil, "", noDocument(options.Name, text, nil)
 	}
 	if err != nil && jsonErr != nil && strings.HasPrefix(strings.TrimLeft(text, splice.BOM+"{[ \t\r\n"), `"`) {
