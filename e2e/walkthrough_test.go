@@ -11,8 +11,7 @@ import (
 )
 
 // TestWalkthrough follows docs/walkthrough.md from top to bottom, under each Helm.
-// A yaml block is the config, a diff block changes one line of it, an sh block
-// sets up Helm 4, and a console block is a command with all that it prints.
+// A yaml block is the config, and a console block has commands with all that they print.
 func TestWalkthrough(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(hosttest.Root(t), "docs", "walkthrough.md"))
 	check(t, err)
@@ -20,38 +19,43 @@ func TestWalkthrough(t *testing.T) {
 	if len(blocks) == 0 {
 		t.Fatal("the page has no code blocks")
 	}
-	const helm4Flags = "--post-renderer inlay"
+	const helm4Flags, setUp = "--post-renderer inlay", "inlay install helm"
 	for host, flags := range map[string]string{"helm": helm4Flags, "helm3": helm4Flags + " --post-renderer-args patch"} {
 		t.Run(host, func(t *testing.T) {
 			s := newShell(t, host).in("examples/walkthrough")
+			if host == "helm" {
+				contains(t, string(page), "`"+setUp+"`")
+				s.run(setUp)
+			}
 			for _, block := range blocks {
 				switch language, body := block[1], block[2]; language {
 				case "yaml":
 					s.write("inlay.yaml", body)
-				case "diff":
-					before, after, _ := strings.Cut(strings.TrimPrefix(body, "-"), "\n+")
-					s.write("inlay.yaml", edited(t, s.read("inlay.yaml"), before+"\n", after))
-				case "sh":
-					if host == "helm" {
-						s.run(body)
-					}
 				case "console":
-					checkWalkthroughStep(s, strings.ReplaceAll(body, helm4Flags, flags), flags)
+					for _, step := range strings.Split("\n"+strings.ReplaceAll(body, helm4Flags, flags), "\n$ ")[1:] {
+						checkWalkthroughStep(s, strings.TrimSuffix(step, "\n")+"\n", flags)
+					}
 				default:
 					t.Fatalf("the test cannot follow this block:\n%s", block[0])
 				}
 			}
+			// Once it is mended, Helm builds the new chart.
+			contains(t, s.run(renderNewChart(flags)), "sample_limit: 5000")
 		})
 	}
 }
 
-// checkWalkthroughStep runs the command of a console block and compares what it prints.
+func renderNewChart(postRenderer string) string {
+	return "helm template demo ./monitor-2 " + postRenderer + " --post-renderer-args --config=inlay.yaml"
+}
+
+// checkWalkthroughStep runs one command of a console block and compares what it prints.
 // Where the preview shows an error, Helm must stop with that error too.
-func checkWalkthroughStep(s *shell, block, postRenderer string) {
+func checkWalkthroughStep(s *shell, step, postRenderer string) {
 	s.t.Helper()
-	command, shown, _ := strings.Cut(strings.TrimPrefix(block, "$ "), "\n")
-	if !strings.HasPrefix(shown, "inlay.yaml:") {
-		equal(s.t, s.run(command+" 2>&1"), shown)
+	command, shown, _ := strings.Cut(step, "\n")
+	if !strings.HasPrefix(command, "inlay diff") || !strings.HasPrefix(shown, "inlay.yaml:") {
+		equal(s.t, s.run("("+command+") 2>&1"), shown)
 		return
 	}
 	equal(s.t, s.failure(command), shown)
@@ -59,7 +63,6 @@ func checkWalkthroughStep(s *shell, block, postRenderer string) {
 		needsProc(t)
 		inner := *s
 		inner.t = t
-		render, _, _ := strings.Cut(command, "|")
-		contains(t, inner.failure(render+postRenderer+" --post-renderer-args --config=inlay.yaml"), shown)
+		contains(t, inner.failure(renderNewChart(postRenderer)), shown)
 	})
 }
