@@ -22,7 +22,7 @@ func TestWalkthrough(t *testing.T) {
 	const helm4Flags, setUp = "--post-renderer inlay", "inlay install helm"
 	for host, flags := range map[string]string{"helm": helm4Flags, "helm3": helm4Flags + " --post-renderer-args patch"} {
 		t.Run(host, func(t *testing.T) {
-			s := newShell(t, host).in("examples/walkthrough")
+			s := newShell(t, host, "grep", "tail").in("examples/walkthrough")
 			if host == "helm" {
 				contains(t, string(page), "`"+setUp+"`")
 				s.run(setUp)

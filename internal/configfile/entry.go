@@ -59,7 +59,9 @@ func (e *Entry) Reset() {
 }
 
 // IsEdited reports whether the entry or its patch file has an edit.
-func (e *Entry) IsEdited() bool { return e.node != e.written || e.patchText != nil || len(e.before) > 0 }
+func (e *Entry) IsEdited() bool {
+	return e.node != e.written || e.patchText != nil || len(e.before) > 0
+}
 
 // isInFile reports whether a field's text is in the file that path names.
 func (e *Entry) isInFile(field string) bool { return field == "patch" && e.loaded.File != "" }

@@ -30,13 +30,11 @@ type Result struct {
 	// Mended and Unmended count the entries.
 	Mended, Unmended int
 
-	isPublic map[config.Location]bool
+	isSecret map[config.Location]bool
 }
 
 // IsSecret reports whether an entry may hold a Secret's value.
-func (r *Result) IsSecret(entry *config.Entry) bool {
-	return entry.MayTouchSecret() && !r.isPublic[entry.At]
-}
+func (r *Result) IsSecret(entry *config.Entry) bool { return r.isSecret[entry.At] }
 
 // job is the work on one entry.
 type job struct {
@@ -276,10 +274,11 @@ func (j *job) isSound(outcome *upgrade.Outcome) bool {
 }
 
 func (m *mender) result(final *upgrade.Run) *Result {
-	r := &Result{Files: m.files, isPublic: map[config.Location]bool{}}
+	r := &Result{Files: m.files, isSecret: map[config.Location]bool{}}
 	for i, j := range m.jobs {
 		outcome := final.Entries[i]
-		r.isPublic[j.entry.At] = j.old.IsPublic() && (len(outcome.Steps) == 0 || outcome.IsPublic())
+		hasRun := len(j.old.Steps) > 0 && len(j.old.Problems) == 0
+		r.isSecret[j.entry.At] = j.old.TouchesSecret() || outcome.TouchesSecret() || !hasRun && j.entry.MayTouchSecret()
 		switch {
 		case j.edit.IsEdited():
 			r.Mended++

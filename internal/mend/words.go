@@ -110,9 +110,9 @@ func (r *rewriter) noteItem(t turn, along stretch) {
 }
 
 // about returns a message about a value of the old render.
-func (s *search) about(node *view.Node, format string, args ...any) *problem.Error {
+func (s *search) about(node *view.Node, cause string) *problem.Error {
 	resource := s.resources[upgrade.WayTo(node)[0]]
-	message := problem.New(format, args...).Under(problem.Plain(strings.TrimSuffix(node.Path().String(), ".")))
+	message := problem.New("%s", problem.Fixed(cause)).Under(node.Path().Text())
 	return problem.About(message, problem.Resource(resource.ID), tree.Public)
 }
 

@@ -14,7 +14,6 @@ import (
 type Place struct {
 	engine.Place
 	Resource *Resource
-	Secrecy  tree.Secrecy
 	// Way leads as far to the place as the render has it. Rest are the steps of Path that
 	// are left, which lead through what this entry or an earlier one has made.
 	Way  Way

@@ -28,8 +28,8 @@ type Outcome struct {
 	Indexed []*Place
 
 	targets map[*Resource]bool
-	// bySpot is nil until it is needed.
-	bySpot map[Spot][]*Place
+	// These have Places and Checked by their spots, and are nil until they are needed.
+	bySpot, checkedBySpot map[Spot][]*Place
 }
 
 // Run applies the entries to a render. An entry that does not fit is no error here.
@@ -74,7 +74,7 @@ func (o *Outcome) add(target *Resource, step engine.Step, known positions) {
 	}
 	o.targets[target] = true
 	locate := func(place engine.Place) *Place {
-		located := &Place{Place: place, Resource: target, Secrecy: step.Secrecy}
+		located := &Place{Place: place, Resource: target}
 		located.locate(known)
 		return located
 	}
@@ -102,19 +102,27 @@ func (o *Outcome) Targets(resource *Resource) bool { return o.targets[resource] 
 // At returns the entry's places at a spot of its render.
 func (o *Outcome) At(spot Spot) []*Place {
 	if o.bySpot == nil {
-		o.bySpot = map[Spot][]*Place{}
-		for _, place := range o.Places {
-			for _, one := range place.spots() {
-				o.bySpot[one] = append(o.bySpot[one], place)
-			}
-		}
+		o.bySpot = bySpot(o.Places)
 	}
 	return o.bySpot[spot]
 }
 
 // Checks reports whether the entry's expect or one of its tests looks at a spot.
 func (o *Outcome) Checks(spot Spot) bool {
-	return slices.ContainsFunc(o.Checked, func(place *Place) bool { return slices.Contains(place.spots(), spot) })
+	if o.checkedBySpot == nil {
+		o.checkedBySpot = bySpot(o.Checked)
+	}
+	return len(o.checkedBySpot[spot]) > 0
+}
+
+func bySpot(places []*Place) map[Spot][]*Place {
+	index := map[Spot][]*Place{}
+	for _, place := range places {
+		for _, spot := range place.spots() {
+			index[spot] = append(index[spot], place)
+		}
+	}
+	return index
 }
 
 // Matches counts the matches or hunks that one part of the entry has at a spot.
@@ -128,13 +136,13 @@ func (o *Outcome) Matches(spot Spot, part engine.Part) int {
 	return count
 }
 
-// IsPublic reports whether the entry has run, and has had nothing to do with a Secret.
-func (o *Outcome) IsPublic() bool {
+// TouchesSecret reports whether the entry has read a Secret, or has had a target or a place in one.
+func (o *Outcome) TouchesSecret() bool {
 	isSecret := func(step engine.Step) bool {
-		return step.Secrecy > tree.Public || view.IsSecret(step.Before) || step.ID.Kind == "Secret"
+		return step.Secrecy > tree.Public || view.Of(step.Before).Secrecy() > tree.Public
 	}
 	isInSecret := func(place *Place) bool {
 		return place.Way.End().Secrecy() > tree.Public || view.CarriesSecret(place.After)
 	}
-	return len(o.Steps) > 0 && !slices.ContainsFunc(o.Steps, isSecret) && !slices.ContainsFunc(slices.Concat(o.Places, o.Checked), isInSecret)
+	return slices.ContainsFunc(o.Steps, isSecret) || slices.ContainsFunc(slices.Concat(o.Places, o.Checked), isInSecret)
 }
