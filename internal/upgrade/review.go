@@ -82,7 +82,7 @@ func (r *review) entry(old, now *Outcome) {
 		if len(old.Problems) > 0 {
 			message += "\n  the entry does not fit the old render either"
 		}
-		r.add(preview.Row{Finding: misfit, Resource: kube.ID(failure.Resource), Message: message})
+		r.add(preview.Row{Finding: misfit, Resource: kube.ID(failure.Resource), Selector: failure.Words(failure.Path), Message: message})
 	}
 	isNeedless := len(now.Problems) == 0 && len(old.Problems) == 0 && old.Changed && !now.Changed
 	if isNeedless {
@@ -148,19 +148,26 @@ func (r *review) indexes() {
 		}
 		r.told[was] = true
 		r.told[plain(was)] = true
-		r.add(preview.Row{
-			Finding: shifted, Resource: other.Resource.ID, Path: is.Parent().Path().Append(selector.ItemStep(is.Index())),
-			Message: r.wordShift(was, is), Old: r.options.Value(was, is), New: r.options.Value(is, was),
-		})
+		r.shift(other.Resource, was, is)
 	}
 }
 
-func (r *review) wordShift(was, is *view.Node) string {
-	const message = "the index lands on another item"
-	if len(was.Step().Match) == 0 || len(is.Step().Match) == 0 {
-		return message
+// shift reports an index that picked one item, and picks another.
+func (r *review) shift(in *Resource, was, is *view.Node) {
+	row := preview.Row{
+		Finding: shifted, Resource: in.ID, Path: is.Parent().Path().Append(selector.ItemStep(is.Index())),
+		Message: "the index lands on another item",
 	}
-	return fmt.Sprintf("%s: it was %s, and is %s", message, was.Step(), is.Step())
+	areNamed := len(was.Step().Match) > 0 && len(is.Step().Match) > 0
+	if areNamed {
+		row.Message += fmt.Sprintf(": it was %s, and is %s", was.Step(), is.Step())
+	}
+	// For a reader the names say more than two whole items would.
+	if !areNamed || r.options.Style == preview.JSON {
+		row.Old = r.options.Value(was, is)
+		row.New = r.options.Value(is, was)
+	}
+	r.add(row)
 }
 
 // place reports what has become of one place that the entry had in the old render.

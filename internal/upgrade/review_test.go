@@ -70,11 +70,14 @@ func TestReview(t *testing.T) {
 		"a value becomes a Secret": {"1", "{kind: Secret, data: {a: b}}", "set: {spec: 5}", overrides("spec", "***", `{"kind":"Secret","data":{"a":"***"}}`, "***")},
 		"an index lands on another item": {
 			ab, ba, "set: {spec.0.v: 5}",
-			"c:4: R a: spec.0\n  the index lands on another item: it was [name=a], and is [name=b]\n  old:   {\"name\":\"a\",\"v\":1}\n  new:   {\"name\":\"b\",\"v\":2}\n",
+			"c:4: R a: spec.0\n  the index lands on another item: it was [name=a], and is [name=b]\n",
 		},
 		"an index lands on a new flag": {
 			"[--a=1]", "[--b=1]", "set: {spec.0: x}",
-			"c:4: R a: spec.0\n  the index lands on another item: it was [~=--a=.*], and is [~=--b=.*]\n  old:   \"--a=1\"\n  new:   \"--b=1\"\n",
+			"c:4: R a: spec.0\n  the index lands on another item: it was [~=--a=.*], and is [~=--b=.*]\n",
+		},
+		"an index lands on an item without a name": {
+			"[[1], [2]]", "[[0], [1], [2]]", "set: {spec.0: x}", "c:4: R a: spec.0\n  the index lands on another item\n  old:   [1]\n  new:   [0]\n",
 		},
 		"a flag is made again":     {"[--a=1]", "[]", "mergeKeys: {spec: '='}, patch: {spec: [--a=5]}", "c:4: R a: spec.[~=--a=.*]\n  upstream has removed or renamed it\n"},
 		"a wildcard loses an item": {ab, "[{name: a, v: 1}]", "set: {spec.*.v: 5}", "c:4: R a: spec.[name=b]\n  upstream has removed or renamed it\n"},
