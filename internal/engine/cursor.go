@@ -19,7 +19,7 @@ type takenStep struct {
 func (t *takenStep) describe(before, after *resource) Step {
 	return Step{
 		Entry: t.entry.index, Source: t.entry.Source, Input: before.at.input, ID: before.inputID,
-		Before: before.Root, After: after.Root, Changed: t.changed, Secrecy: max(t.outcome.secrecy, after.secrecy()),
+		Before: before.Root, After: after.Root, Changed: t.changed, Secrecy: max(t.secrecy, after.secrecy()),
 		Trace: t.trace, at: before.at,
 	}
 }
@@ -56,7 +56,7 @@ func (r *run) applyEntries(at position, node *tree.Node, flushEach bool) (*resou
 		}
 		// A wrong name is the likelier cause, and its sign says what may have been meant.
 		if taken.failure != nil && !r.options.Lenient && slices.ContainsFunc(taken.signs, sign.isAboutName) {
-			taken.outcome = outcome{signs: taken.signs, secrecy: taken.outcome.secrecy, reached: true}
+			taken.outcome = outcome{signs: taken.signs, secrecy: taken.secrecy, reached: true}
 		}
 		steps = append(steps, taken)
 	}

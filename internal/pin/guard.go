@@ -39,6 +39,7 @@ const (
 	byParameter    = "which item it means may depend on a parameter"
 	targetsDiffer  = "it means different items in different places"
 	hasNoName      = "its item has no name, and is too large to repeat"
+	readsAsAction  = "the entry is a template, in which its item's name would read as an action"
 	expectIsNoYAML = "the entry's expect is a template that cannot be added to"
 )
 
@@ -92,9 +93,12 @@ func (p *pinner) guardsOf(u *use, reports []*engine.Report) []*guard {
 			}
 		}
 	}
-	if len(all) > 0 && p.picksByParameter(u.entry) {
-		for _, g := range all {
+	for _, g := range all {
+		switch {
+		case p.picksByParameter(u.entry):
 			g.refusal = byParameter
+		case u.entry.Template && g.refusal == "" && holdsAction(g.addTo(nil)):
+			g.refusal = readsAsAction
 		}
 	}
 	return all
@@ -235,4 +239,10 @@ func (p *pinner) picksByParameter(e *config.Entry) bool {
 		}
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "{{") })
+}
+
+func holdsAction(node *tree.Node) bool {
+	return strings.Contains(node.Text(), "{{") || slices.ContainsFunc(node.Children(), func(child tree.Child) bool {
+		return strings.Contains(child.Key, "{{") || holdsAction(child.Value)
+	})
 }
