@@ -51,14 +51,21 @@ func BenchmarkReading(b *testing.B) {
 		name, set string
 		text      func(size int) string
 	}{
-		{"resources", "port=2", func(size int) string { return repeated(size, file("ConfigMap", "data", "r#", repeated(12, job))) }},
-		{"items", "jobs.*.every=5m", func(size int) string { return file("ConfigMap", "data", "a", repeated(10*size, job)) }},
-		{"secret", "port=2", func(size int) string { return file("Secret", "stringData", "a", repeated(10*size, job)) }},
+		{"resources", "data.[c.yaml].port=2", func(size int) string { return repeated(size, file("ConfigMap", "data", "r#", repeated(12, job))) }},
+		{"items", "data.[c.yaml].jobs.*.every=5m", func(size int) string { return file("ConfigMap", "data", "a", repeated(10*size, job)) }},
+		{"item", "data.[c.yaml].port=2", func(size int) string { return file("ConfigMap", "data", "a", repeated(10*size, job)) }},
+		{"secret", "data.[c.yaml].port=2", func(size int) string { return file("Secret", "stringData", "a", repeated(10*size, job)) }},
+		{"keys", "data.[c.properties].[key.1]=2", func(size int) string {
+			return resourceText("Secret", "data:\n  c.properties: "+inBase64(repeated(10*size, "key.#=value#\n")))
+		}},
+		{"nested", "data.[c.yaml].jobs.*.rule.a=x", func(size int) string {
+			return file("ConfigMap", "data", "a", repeated(3*size, "    - kind: a\n      w#: x\n      rule: '{\"a\": #}'\n"))
+		}},
 	} {
 		for _, size := range []int{300, 3000} {
 			b.Run(fmt.Sprintf("%s-%d", input.name, size), func(b *testing.B) {
 				old, patched := filepath.Join(b.TempDir(), "old.yaml"), filepath.Join(b.TempDir(), "new.yaml")
-				args := []string{"--target", ".*", "--set", "data.[c.yaml]." + input.set, old}
+				args := []string{"--target", ".*", "--set", input.set, old}
 				err := os.WriteFile(old, []byte(input.text(size)), 0o644)
 				text, patchErr := execute(patchCommand(), args...)
 				if err := errors.Join(err, patchErr, os.WriteFile(patched, []byte(text), 0o644)); err != nil {
@@ -67,6 +74,7 @@ func BenchmarkReading(b *testing.B) {
 				benchmark(b, "patch", patchCommand, args...)
 				benchmark(b, "ls", lsCommand, old)
 				benchmark(b, "diff", diffCommand, args...)
+				benchmark(b, "diff-json", diffCommand, append(args, "-o", "json")...)
 				benchmark(b, "compare", compareCommand, old, patched)
 				benchmark(b, "compare-json", compareCommand, old, patched, "-o", "json")
 			})
