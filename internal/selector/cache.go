@@ -2,6 +2,7 @@ package selector
 
 import (
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -19,6 +20,9 @@ import (
 // cache keeps the first one, and the string reads as empty. That is why [Cache.Flush]
 // must succeed before the tree is used for anything but another walk.
 type Cache struct {
+	// Parsed, if set, also gets each document that is parsed.
+	Parsed *parsed.Documents
+
 	opened map[*tree.Node]*opened
 	err    error
 	size   int
@@ -32,7 +36,7 @@ func (c *Cache) Flush(root, since *tree.Node) error {
 	}
 	err := c.err
 	if err != nil {
-		*c = Cache{}
+		*c = Cache{Parsed: c.Parsed}
 	}
 	return err
 }

@@ -64,7 +64,7 @@ func (p *Place) Open(given Reading) (*Place, error) {
 	o := p.cache.opened[p.node]
 	if o == nil || !o.serves(reading) {
 		var err error
-		if o, err = open(p.key, p.node, reading); err != nil {
+		if o, err = p.cache.open(p.key, p.node, reading); err != nil {
 			return nil, p.fail(err)
 		}
 		p.cache.keep(p.node, o)
@@ -87,7 +87,7 @@ func decode(key, text string) (embedded.Encoded, error) {
 	return embedded.Decode(text)
 }
 
-func open(key string, node *tree.Node, reading Reading) (*opened, error) {
+func (c *Cache) open(key string, node *tree.Node, reading Reading) (*opened, error) {
 	o, text := &opened{reading: reading}, ""
 	if node.Kind() == tree.String {
 		text = node.Text()
@@ -114,7 +114,7 @@ func open(key string, node *tree.Node, reading Reading) (*opened, error) {
 	var err error
 	o.byKey = embedded.FormatOf(key)
 	o.reading.Format = cmp.Or(reading.Format, o.byKey)
-	if o.doc, err = embedded.Open(text, embedded.Options{Format: o.reading.Format, Name: key}); err != nil {
+	if o.doc, err = c.Parsed.OpenAndKeep(text, embedded.Options{Format: o.reading.Format, Name: key}); err != nil {
 		return nil, err
 	}
 	o.root = o.doc.Root()
