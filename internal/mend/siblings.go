@@ -32,7 +32,7 @@ type siblings struct {
 	isReleaseWord func(word string) bool
 	// areKeys means that the siblings are those of a mapping.
 	areKeys bool
-	// isWitnessed reports whether upstream has put one name in the place of another where it is referred to.
+	// isWitnessed reports whether upstream has put one key in the place of another where it is referred to.
 	isWitnessed func(gone, came string) bool
 
 	// byFact and byName find the members that are worth comparing with one of the other side.
@@ -186,11 +186,11 @@ func (s *siblings) compare(gone, came *member) match {
 	if m.likeness < clearLikeness && s.isReleaseWord != nil {
 		m.names = relate(gone.name, came.name, s.isReleaseWord)
 	}
-	m.isWitnessed = m.likeness >= leastLikeness && s.isWitnessed(gone.name, came.name)
+	m.isWitnessed = s.areKeys && m.likeness >= leastLikeness && s.isWitnessed(gone.name, came.name)
 	return m
 }
 
-// The likeness that two members need. They come from real upgrades; see the tests.
+// The likeness that two members need. They come from real upgrades; see TestRealUpgrades.
 const (
 	// leastLikeness is needed for their content to count as a sign.
 	leastLikeness = 0.2
