@@ -18,6 +18,10 @@ func (s *step) inspect(place *selector.Place, old, value *tree.Node) error {
 	if err := checkSOPSAbove(place, old, value); err != nil || value == nil {
 		return err
 	}
+	// The commonest addition is a label or an annotation of the resource, which may have any key.
+	if value.Kind().IsScalar() && !place.IsRoot() && place.Parent().IsImplicit(nil) {
+		return nil
+	}
 	// A new place is a change of the mapping that gains its key.
 	for old == nil && !place.IsRoot() {
 		if place.Document() != nil {

@@ -66,7 +66,9 @@ func newEngine(configs []config.Entry, entries []entry, files []string) *Engine 
 		one := &entries[i]
 		one.index = i
 		e.entries = append(e.entries, one)
-		if target := one.literalTarget(); target.name != "" {
+		target := one.literalTarget()
+		one.hasOneName = target.name != ""
+		if one.hasOneName {
 			e.named[target] = append(e.named[target], one)
 			e.namesNamespaces = e.namesNamespaces || target.namespace != ""
 		} else {

@@ -17,6 +17,8 @@ type entry struct {
 	index, config int
 	// matcher is nil if the target calls lookup, and so is rendered in each run.
 	matcher *kube.Matcher
+	// hasOneName means that the target fits only one name.
+	hasOneName bool
 	// ownID is the resource that a patch without a target names itself, and else nil.
 	ownID *kube.ID
 	// Either the task is the same for all targets, or templates make it for each.

@@ -28,9 +28,19 @@ func (s *step) noteRestart(before, after *tree.Node) {
 	if s.Options.Restart && causes.all == nil {
 		causes.all = s.entry
 	}
-	if (s.Options.Restart || s.Options.RestartIfPromised) && causes.promised == nil {
+	if causes.promised == nil && (s.Options.Restart || s.Options.RestartIfPromised && s.mayBePromised()) {
 		causes.promised = s.entry
 	}
+}
+
+// mayBePromised reports whether any workload may have a checksum from its chart. Searching
+// the input for one is quicker than hashing the files of many targets, but not those of one.
+func (s *step) mayBePromised() bool { return s.hasOneName || s.run.hasChecksums() }
+
+const checksumWord = "checksum"
+
+func (r *run) searchChecksums() bool {
+	return slices.ContainsFunc(r.inputs, func(in input) bool { return in.mayHold(checksumWord) })
 }
 
 // changedFiles is a ConfigMap or a Secret whose files have changed, so that its users may have to restart.
@@ -85,7 +95,7 @@ func (r *run) restartWorkloads(results []result) (warnings problem.List, err err
 	wasSearched := r.prefilter().hasWordsOf(&named)
 	mayUse := func(i int) bool {
 		in := r.inputs[i]
-		if wasSearched && !results[i].isRead || !marksAll && !in.mayHold("checksum") {
+		if wasSearched && !results[i].isRead || !marksAll && !in.mayHold(checksumWord) {
 			return false
 		}
 		_, mentions := named.needs(in)
@@ -93,8 +103,8 @@ func (r *run) restartWorkloads(results []result) (warnings problem.List, err err
 	}
 
 	// The first pass has reported on these steps.
-	quiet := &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: r.bindings, replay: r.replay}
-	quiet.options.AfterStep = nil
+	quiet := r.again()
+	quiet.replay = r.replay
 	warned := make([]problem.List, len(results))
 	failed := make([]problem.List, len(results))
 	parallel.For(len(results), func(i int) {
@@ -158,7 +168,7 @@ func (s *restarter) annotate(workload *resource) (warnings problem.List, err err
 	for _, reference := range kube.References(template) {
 		for _, at := range objects.MeantBy(workload.object(), reference) {
 			files := s.changed[at]
-			if files == nil || files.all == nil && !kube.PromisesRestart(template) {
+			if files == nil || files.all == nil && !kube.PromisesRestart(workload.unpatched.Get(path...)) {
 				continue
 			}
 			digests = append(digests, files.digest)

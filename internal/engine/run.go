@@ -22,6 +22,8 @@ type run struct {
 	bindings []binding
 	fits     []fit
 	replay   *replay
+	// hasChecksums reports whether the input may have a workload with a checksum from its chart.
+	hasChecksums func() bool
 	// oldResources caches what Options.Old has given.
 	oldResources map[kube.ID]*oldResource
 	// growth counts the bytes that the documents have gained.
@@ -120,12 +122,21 @@ func (r *run) withoutFailed(reports []EntryReport) *run {
 			continue
 		}
 		if again == nil {
-			again = &run{Engine: r.Engine, options: r.options, inputs: r.inputs, bindings: slices.Clone(r.bindings), fits: make([]fit, len(r.fits))}
-			again.options.AfterStep = nil
-			again.replay = &replay{run: again}
+			again = r.again()
 		}
 		again.bindings[e.index] = binding{}
 	}
+	return again
+}
+
+// again returns a run over the same input, of whose steps the caller has heard already.
+func (r *run) again() *run {
+	again := &run{
+		Engine: r.Engine, options: r.options, inputs: r.inputs, hasChecksums: r.hasChecksums,
+		bindings: slices.Clone(r.bindings), fits: make([]fit, len(r.fits)),
+	}
+	again.options.AfterStep = nil
+	again.replay = &replay{run: again}
 	return again
 }
 
@@ -145,6 +156,7 @@ func (e *Engine) newRun(inputs []input, options Options) *run {
 	r.bindings = make([]binding, len(e.entries))
 	r.fits = make([]fit, len(e.entries))
 	r.replay = &replay{run: r}
+	r.hasChecksums = sync.OnceValue(r.searchChecksums)
 	// In order, because binding an entry may read resources as the earlier ones leave them.
 	for i, one := range e.entries {
 		var bound outcome
