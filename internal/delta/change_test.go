@@ -138,7 +138,7 @@ func TestFollow(t *testing.T) {
 func TestLikeness(t *testing.T) {
 	before := ContentOf(view.Of(parse(t, `{name: a, l: [x, y], json: '{"k": 1}', empty: {}}`)))
 	after := ContentOf(view.Of(parse(t, `{name: b, l: [y, x], json: '{ "k" : 1 }', empty: {}}`)))
-	if shared, likeness := before.Shared(after), before.Likeness(after); shared != 3 || likeness != 0.75 {
+	if shared, likeness := before.shared(after), before.likeness(after); shared != 3 || likeness != 0.75 {
 		t.Errorf("got %d shared and a likeness of %v, want 3 and 0.75", shared, likeness)
 	}
 }

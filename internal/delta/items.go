@@ -272,7 +272,7 @@ func (m *matcher) score(before, after *candidate, removed, added int) float64 {
 	if oldValue.Kind() != newValue.Kind() {
 		return 0
 	}
-	if share := before.content().Likeness(after.content()); share >= least {
+	if share := before.content().likeness(after.content()); share >= least {
 		return share
 	}
 	return 0

@@ -42,10 +42,10 @@ func (c Content) collect(n *view.Node, keys string) {
 	}
 }
 
-// Shared counts the facts that both contents have.
-func (c Content) Shared(other Content) int {
+// shared counts the facts that both contents have.
+func (c Content) shared(other Content) int {
 	if len(other) < len(c) {
-		return other.Shared(c)
+		return other.shared(c)
 	}
 	count := 0
 	for fact := range c {
@@ -56,7 +56,7 @@ func (c Content) Shared(other Content) int {
 	return count
 }
 
-// Likeness returns the share of their facts that two contents have in common, from 0 to 1.
-func (c Content) Likeness(other Content) float64 {
-	return 2 * float64(c.Shared(other)) / float64(max(len(c)+len(other), 1))
+// likeness returns the share of their facts that two contents have in common, from 0 to 1.
+func (c Content) likeness(other Content) float64 {
+	return 2 * float64(c.shared(other)) / float64(max(len(c)+len(other), 1))
 }

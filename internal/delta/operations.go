@@ -19,7 +19,7 @@ type Operation struct {
 	// Holder is the old version of the list or mapping that is edited. It is nil if the whole value is replaced.
 	Holder *view.Node
 	// Next is the old item that a new one goes before. It is nil if the new one goes last.
-	Next *view.Node
+	Next *Change
 }
 
 // Operations returns the patch that turns the old version into the new one. Its paths start
@@ -79,7 +79,7 @@ func (c *Change) appendItems(all []Operation, pointer string) []Operation {
 		case staying[0] == j:
 			staying = staying[1:]
 		default:
-			all = append(all, Operation{Op: "add", Path: at(j), New: c.New.Item(j), Holder: c.Old, Next: before[c.Source[staying[0]]]})
+			all = append(all, Operation{Op: "add", Path: at(j), New: c.New.Item(j), Holder: c.Old, Next: c.child(before[c.Source[staying[0]]])})
 		}
 	}
 	return all

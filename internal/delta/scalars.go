@@ -27,13 +27,19 @@ func sameScalar(before, after *view.Node) bool {
 		return true
 	case a.Kind() == tree.Number:
 		// Kubernetes takes 1.0 for 1, but many programs refuse it where they want an integer.
-		return before.Within() == nil || isFloat(a) == isFloat(b)
+		return before.Within() == nil || isFloat(a) == isFloat(b) && hasLeadingZero(a) == hasLeadingZero(b)
 	case a.Bare() == b.Bare():
 		return true
 	case a.Bare() && oldTraits.TypedWords, b.Bare() && newTraits.TypedWords:
 		return !QuotesMatter(a.Text())
 	}
 	return false // The one without quotes is a placeholder, a date or an expression.
+}
+
+// hasLeadingZero reports whether a number is like 010, which some readers take for 8 and others for 10.
+func hasLeadingZero(number *tree.Node) bool {
+	digits := strings.TrimLeft(number.Text(), "+-")
+	return len(digits) > 1 && digits[0] == '0' && '0' <= digits[1] && digits[1] <= '9'
 }
 
 func isFloat(number *tree.Node) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
@@ -125,14 +126,29 @@ func isSameFlag(c *delta.Change) bool {
 // or an include may matter and be in no data, so only comments and white space may differ.
 // The same holds for a format that is only guessed, since a shell's variables can look like TOML.
 func readAlike(a, b view.Content, key string) bool {
-	if traits := a.Document.Format().Traits(); !traits.OnlyText && !traits.Expressions && a.Needs.Format == "" {
-		return true
+	if traits := a.Document.Format().Traits(); traits.OnlyText || traits.Expressions || a.Needs.Format != "" {
+		return slices.Equal(tokensOf(withoutComments(a, key)), tokensOf(withoutComments(b, key)))
 	}
-	return withoutSpace(withoutComments(a, key)) == withoutSpace(withoutComments(b, key))
+	isJSON := a.Document.Format() == embedded.JSON && b.Document.Format() == embedded.JSON
+	return !isJSON || slices.Equal(actionsWithQuotes(a.Text), actionsWithQuotes(b.Text))
 }
 
-func withoutSpace(text string) string {
-	return strings.Join(strings.Fields(strings.TrimPrefix(text, "\uFEFF")), "")
+var token = lazy.Regexp(`"[^"\n]*"|[\pL\d_]+|\S`)
+
+// tokensOf leaves out the white space of a text, unless it is in quotes or parts two words.
+func tokensOf(text string) []string {
+	return token().FindAllString(strings.TrimPrefix(text, "\uFEFF"), -1)
+}
+
+var actionWithQuote = lazy.Regexp(`\{\{[^{}\n]*[^\\{}\n]"[^{}\n]*\}\}`)
+
+// actionsWithQuotes returns the actions in JSON whose quotes are not escaped, as in "{{ env "A" }}".
+// With backslashes that is the same data, but the template's reader would refuse it.
+func actionsWithQuotes(text string) []string {
+	if !strings.Contains(text, "{{") {
+		return nil
+	}
+	return slices.Sorted(slices.Values(actionWithQuote().FindAllString(text, -1)))
 }
 
 // commentStyles has a pattern for each way in which some format writes a comment.
@@ -145,8 +161,11 @@ var commentStyles = []*regexp.Regexp{
 	regexp.MustCompile(`[ \t](;|//).*`),
 }
 
-// notAComment fits Spring's separator of documents and MySQL's include, which look like comments.
-var notAComment = regexp.MustCompile(`^\s*([#!]---\s*$|!include)`)
+// isDirective reports whether what looks like a comment is Spring's separator of documents, or such as MySQL's !include.
+func isDirective(comment string, format embedded.Format) bool {
+	comment = strings.TrimSpace(comment)
+	return comment == "#---" || comment == "!---" || format != embedded.Properties && strings.HasPrefix(comment, "!")
+}
 
 // withoutComments returns a document's text without its comments. The format's own
 // reader decides what they are: a style counts if the data is the same without it.
@@ -154,7 +173,7 @@ func withoutComments(content view.Content, key string) string {
 	text := content.Text
 	for _, style := range commentStyles {
 		shorter := style.ReplaceAllStringFunc(text, func(comment string) string {
-			if notAComment.MatchString(comment) {
+			if isDirective(comment, content.Document.Format()) {
 				return comment
 			}
 			return ""
@@ -179,7 +198,7 @@ func sameComments(a, b string) bool {
 				continue
 			}
 			if i := slices.IndexFunc(commentStyles, func(style *regexp.Regexp) bool { return style.MatchString(line) }); i >= 0 {
-				all = append(all, withoutSpace(commentStyles[i].FindString(line)))
+				all = append(all, strings.Join(strings.Fields(strings.TrimPrefix(commentStyles[i].FindString(line), "\uFEFF")), ""))
 			}
 		}
 		slices.Sort(all)

@@ -113,6 +113,15 @@ func pathTo(c *delta.Change, from *view.Node) selector.Path {
 	return path
 }
 
+// keysTo returns the key of each step of that way, which is empty for an item.
+func keysTo(c *delta.Change, from *view.Node) []string {
+	var keys []string
+	for _, step := range pathTo(c, from) {
+		keys = append(keys, step.Key)
+	}
+	return keys
+}
+
 // selectorOf spells a path. A dot goes before one that YAML would take for a list.
 func selectorOf(path selector.Path) string {
 	text := path.Revealed().String()

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/config"
+	"github.com/inlay-krm/inlay/internal/engine"
+	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
@@ -71,6 +74,12 @@ func TestResultIsTheForksText(t *testing.T) {
 		{"a date", "a.toml", "a = \"2020-01-02\"\n", "a = 2020-01-02\n"},
 		{"no date", "a.toml", "a = 2020-01-02\n", "a = \"2020-01-02\"\n"},
 		{"variables that look like TOML", "vars", "A='x'\nN=1\nB='$A'\n", "A='x'\nN=1\nB=\"$A\"\n"},
+		{"quotes in an action", "a.json", "{\"a\": \"x\"}\n", "{\"a\": \"{{ env \"A\" }}\"}\n"},
+		{"escapes in an action", "a.json", "{\"a\": \"{{ env \"A\" }}\"}\n", "{\"a\": \"{{ env \\\"A\\\" }}\"}\n"},
+		{"a blank in a condition", "nginx.conf", "{{ if eq .a \"x -\" }}\nb 2;\n{{ end }}\n", "{{ if eq .a \"x-\" }}\nb 2;\n{{ end }}\n"},
+		{"a blank in an entity", "a.xml", "<!DOCTYPE r [<!ENTITY e 'a b'>]>\n<r/>\n", "<!DOCTYPE r [<!ENTITY e 'ab'>]>\n<r/>\n"},
+		{"a line that is no comment", "a.ini", "[s]\na = 1\n", "[s]\na = 1\n!import x\n"},
+		{"a number that is octal to some", "a.yaml", "a: 010\nb: 1\n", "a: 8\nb: 1\n"},
 		{"a script's comment", "run.sh", "#!/bin/sh\nrun\n", "#!/bin/bash\nrun\n"},
 	} {
 		config, got := deriveFile(t, test.name, test.upstream, test.fork)
@@ -120,6 +129,36 @@ func TestOperationsTestTheItemsOnTheirWay(t *testing.T) {
 	} {
 		if _, err := apply("{kind: Thing}", entries, open(text)); (err == nil) != fits {
 			t.Errorf("%s: got the error %v", text, err)
+		}
+	}
+}
+
+// A pin does not notice that an index lands on another item, so each index needs a guard.
+func TestIndexesStopWhenAnotherItemStandsThere(t *testing.T) {
+	const head = "apiVersion: x.io/v1\nkind: Thing\nmetadata: {name: a}\nspec:\n  l: "
+	const long = "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]"
+	for _, test := range []struct{ why, upstream, fork, inserted string }{
+		{"a field that is unique by chance", "[{g: [''], r: [pods]}, {g: [apps], r: [x]}]", "[{g: [''], r: [pods], n: 1}, {g: [apps], r: [x]}]", "{g: [''], r: [secrets]}"},
+		{"no field of its own", "[{a: [1], b: [1]}, {a: [1], b: [2]}, {a: [2], b: [1]}]", "[{a: [1], b: [1], n: 1}, {a: [1], b: [2]}, {a: [2], b: [1]}]", "{a: [3], b: [3]}"},
+		{"only large fields", "[{a: " + long + "}, {}]", "[{a: " + long + ", n: 1}, {}]", "{a: [1]}"},
+		{"a list in a list", "[" + long + ", []]", "[" + strings.Replace(long, "]", ", 13]", 1) + ", []]", "[0]"},
+		{"documents", `["kind: A\nv: 1\n", "kind: B\nv: 1\n"]`, `["kind: A\nv: 2\n", "kind: B\nv: 1\n"]`, `"kind: C\nv: 1\n"`},
+		{"a new item between two", "[1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]", "[1, 1, 2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]", "0"},
+	} {
+		derived := checkRoundTrip(t, head+test.upstream+"\n", head+test.fork+"\n", Options{})
+		e, err := engine.Compile(config.Parse(derived, config.Origin{Name: "derived"}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		run := func(list string) error {
+			_, err := e.PatchFiles([]manifest.File{{Name: "later", Text: head + list + "\n"}}, engine.Options{})
+			return err
+		}
+		if run("["+test.inserted+", "+test.upstream[1:]) == nil {
+			t.Errorf("%s: a new first item passes under\n%s", test.why, derived)
+		}
+		if err := run(strings.TrimSuffix(test.upstream, "]") + ", " + test.inserted + "]"); err != nil {
+			t.Errorf("%s: a new last item gives %v\nunder\n%s", test.why, err, derived)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
@@ -33,6 +34,9 @@ func (p planner) guarded(e entry, all []*delta.Change) entry {
 }
 
 func expectation(c, into *delta.Change) tree.Child {
+	if c != into && c.Old.IsDocumentRoot() {
+		c = c.Parent // A selector that ends at a string does not open it.
+	}
 	return tree.Child{Key: selectorOf(pathTo(c, into.Old)), Value: spell(c.Old)}
 }
 
@@ -53,44 +57,45 @@ func hasSecretKey(c *delta.Change) bool {
 	return slices.ContainsFunc(wayTo(c), func(c *delta.Change) bool { return cmp.Or(c.Old, c.New).HasSecretKey() })
 }
 
-// withIndexGuards puts an expect before the entries of a document, if they pick a mapping by its
-// index. Such an item has no name, but it may have a value that no other has, such as a list of labels.
+// withIndexGuards puts an expect before the entries of a document, if they pick an item by its index.
 func withIndexGuards(root *delta.Change, entries []entry) []entry {
 	guard := entry{at: root}
-	counted := map[*view.Node]map[keyAndValue]int{}
 	for _, item := range indexedItems(root, entries) {
-		list := item.Old.Parent()
-		if counted[list] == nil {
-			counted[list] = countValues(list)
-		}
-		if value := ownValue(item, counted[list]); value != nil {
-			guard.expect = append(guard.expect, expectation(value, root))
-			guard.namesSecret = guard.namesSecret || hasSecretKey(value)
+		for _, sign := range signsOf(item) {
+			guard.expect = append(guard.expect, expectation(sign, root))
+			guard.namesSecret = guard.namesSecret || hasSecretKey(sign)
 		}
 	}
 	if len(guard.expect) == 0 {
 		return entries
 	}
 	if first := entries[0]; first.at != nil && first.at.Old == root.Old {
-		first.expect = slices.Concat(guard.expect, first.expect)
+		isThere := func(one tree.Child) bool {
+			return slices.ContainsFunc(first.expect, func(other tree.Child) bool { return other.Key == one.Key })
+		}
+		first.expect = slices.Concat(slices.DeleteFunc(guard.expect, isThere), first.expect)
 		first.namesSecret = first.namesSecret || guard.namesSecret
 		return slices.Concat([]entry{first}, entries[1:])
 	}
 	return slices.Concat([]entry{guard}, entries)
 }
 
-// indexedItems returns the mappings of a document that entries pick by their index.
+// indexedItems returns the items of a document that entries pick by their index, and change only in part.
+// A diff or a replace says itself which text it is for.
 func indexedItems(root *delta.Change, entries []entry) []*delta.Change {
 	var way []*delta.Change
 	for _, e := range entries {
 		for _, end := range append(slices.Clip(e.selected), e.at) {
+			if end != nil && end.Parent != nil && end.Kind == delta.InDocument {
+				end = end.Parent
+			}
 			way = append(way, wayTo(end)...)
 		}
 	}
 	var items []*delta.Change
 	seen := map[*view.Node]bool{}
 	for _, c := range way {
-		if !seen[c.Old] && c.Kind == delta.InMapping && c.Old.Within() == root.Old.Within() && goesByIndex(c) {
+		if !seen[c.Old] && len(c.Children) > 0 && c.Old.Within() == root.Old.Within() && goesByIndex(c) {
 			items = append(items, c)
 		}
 		seen[c.Old] = true
@@ -98,32 +103,51 @@ func indexedItems(root *delta.Change, entries []entry) []*delta.Change {
 	return items
 }
 
-type keyAndValue struct {
-	key  string
-	hash uint64
+// signsOf returns the values by which a guard knows an item. If it can, it leaves out
+// those that the fork changes, so that the guard also holds for the entries' own result.
+func signsOf(item *delta.Change) []*delta.Change {
+	nameable := withoutSecrecy(item.Old.Parent()).Item(item.Old.Index())
+	if item.Kind == delta.InDocument {
+		nameable = documentsIn(item.Old.Parent()).Item(item.Old.Index())
+		item = item.Children[0]
+	}
+	var all, unchanged []*delta.Change
+	for _, keys := range nameable.Signs() {
+		sign, _ := item.Follow(selector.KeyPath(keys...))
+		all = append(all, sign)
+		unchanged = append(unchanged, unchangedIn(sign)...)
+	}
+	switch {
+	case len(unchanged) > 0:
+		return unchanged
+	case len(all) > 0:
+		return all
+	}
+	return []*delta.Change{item}
 }
 
-// countValues counts how many items of a list have each value under each key.
-func countValues(list *view.Node) map[keyAndValue]int {
-	counts := map[keyAndValue]int{}
+// documentsIn returns a list in which each string that holds a document is that document.
+func documentsIn(list *view.Node) *view.Node {
+	var roots []*tree.Node
 	for _, item := range list.Items() {
-		for _, child := range item.Stored().All() {
-			counts[keyAndValue{child.Key, tree.Hash(child.Value)}]++
-		}
+		root, _ := item.Document()
+		roots = append(roots, cmp.Or(root, item).Stored())
 	}
-	return counts
+	return view.Raw(tree.NewList(roots...))
 }
 
-// ownValue returns a small value of an item that no other item has, or nil. It is one that the
-// fork leaves as it is, so that the guard also holds for the entries' own result.
-func ownValue(item *delta.Change, counts map[keyAndValue]int) *delta.Change {
-	const small = 8
-	for old := range item.Old.Children() {
-		value := old.Stored()
-		isOwn := value.Size() <= small && !view.HasLines(value.Text()) && counts[keyAndValue{old.Key(), tree.Hash(value)}] == 1
-		if isOwn && !delta.IsRepeated(old) && tree.Equal(value, item.New.Get(old.Key()).Stored()) {
-			return &delta.Change{Kind: delta.Same, Old: old, Parent: item}
-		}
+// unchangedIn returns a value if the fork leaves it as it is, and else such values of its keys.
+func unchangedIn(c *delta.Change) []*delta.Change {
+	switch {
+	case c.Kind == delta.Same && !delta.IsRepeated(c.Old):
+		return []*delta.Change{c}
+	case c.Kind != delta.InMapping:
+		return nil
 	}
-	return nil
+	var all []*delta.Change
+	for old := range c.Old.Children() {
+		child, _ := c.Follow(selector.KeyPath(old.Key()))
+		all = append(all, unchangedIn(child)...)
+	}
+	return all
 }

@@ -12,7 +12,8 @@ import (
 )
 
 // operations returns a JSON 6902 patch, in which every value is data. It goes by
-// index, so it tests the names of the items on its way, and what it removes or replaces in a list.
+// index, so it tests the names of the items on its way, what it removes or
+// replaces in a list, and the item before which it puts a new one.
 func (p planner) operations(c *delta.Change) []entry {
 	var items []*tree.Node
 	add := func(op, path string, value *tree.Node) {
@@ -28,6 +29,13 @@ func (p planner) operations(c *delta.Change) []entry {
 			for _, keys := range append(keysOf(item), nil)[0] {
 				field, _ := item.Find(selector.KeyPath(keys...))
 				add("test", pointer+pointerOf(keys), spell(field))
+			}
+		}
+		if op.Next != nil {
+			for _, sign := range signsOf(op.Next) {
+				if sign.Kind == delta.Same && sign.Old.Within() == op.Next.Old.Within() {
+					add("test", op.Path+pointerOf(keysTo(sign, op.Next.Old)), spell(sign.Old))
+				}
 			}
 		}
 		if isInList(op.Old, c.Old) && !patchedEarlier[op.Old] && !delta.IsRepeated(op.Old) {

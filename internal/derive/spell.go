@@ -8,7 +8,6 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/lazy"
-	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
@@ -46,16 +45,7 @@ func spell(n *view.Node) *tree.Node {
 	if n.Stored().Kind() != n.Kind() {
 		value = n.Stored() // A block that stands once is written as itself, and not as a list of one.
 	}
-	return respell(value, delta.TraitsAt(n)).WithSecrecy(secrecyOf(n))
-}
-
-// secrecyOf lets a config set the labels of a Secret, by which anyone may list it.
-func secrecyOf(n *view.Node) tree.Secrecy {
-	isLabel := n.Within() == nil && n.Secrecy() > tree.Public && n.Path().HasPrefix(selector.KeyPath("metadata", "labels"))
-	if isLabel && n.Stored().SecrecyWithin() == tree.Public {
-		return tree.Public
-	}
-	return n.SecrecyWithin()
+	return respell(value, delta.TraitsAt(n)).WithSecrecy(n.SecrecyWithin())
 }
 
 // respell makes a value bare only where that means something, and keeps the last copy of each key.

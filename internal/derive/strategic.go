@@ -128,12 +128,8 @@ func asItems(c *delta.Change) *delta.Change {
 // needsOwnEntry reports whether a patch of the mapping around a change would misread or ignore it.
 func needsOwnEntry(c *delta.Change) bool {
 	value := cmp.Or(c.Old, c.New)
-	var keys []string
-	for _, step := range pathTo(c, nil) {
-		keys = append(keys, step.Key)
-	}
 	switch {
-	case kube.IsIdentity(keys) || patch.IsDirective(value.Key()):
+	case kube.IsIdentity(keysTo(c, nil)) || patch.IsDirective(value.Key()):
 		return true
 	case c.Kind == delta.Removed || !isWhole(c):
 		return false

@@ -19,10 +19,14 @@ func repeated(count int, text string) string {
 func BenchmarkExport(b *testing.B) {
 	const holder = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: r#\ndata:\n  a.yaml: |\n    port: 80\n    jobs:\n"
 	const job = "    - name: job-#\n      targets: ['10.0.#.1:9100']\n"
+	const tenant = "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: n#}\ndata: {a.yaml: 'port: 1'}\n" +
+		"---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a, namespace: n#}\n" +
+		"spec: {template: {spec: {containers: [{name: a, envFrom: [{configMapRef: {name: a}}]}]}}}\n"
 	stream := repeated(2000, holder+repeated(12, job))
 	for name, c := range map[string]struct{ resources, entries string }{
 		"one large string": {repeated(1, holder) + repeated(20_000, job), repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.[name=job-#].k': 1}\n")},
 		"every resource":   {stream, "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n"},
+		"tiny resources":   {repeated(3000, tenant), "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n  options: {restart: true}\n"},
 		"one resource":     {stream, "- target: {name: r1999}\n  set: {'data.[a.yaml].port': 81}\n"},
 	} {
 		b.Run(name, func(b *testing.B) {

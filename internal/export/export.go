@@ -4,6 +4,7 @@
 // [Patches] gives each changed resource a JSON 6902 patch: the operations of
 // package delta, after tests of all that they rest on. kustomize passes over a
 // target that matches nothing, so a second patch fails if the resource is missing.
+// A third puts back the lists, which must be out of the second one's way.
 // Each patch is applied to its resource before it is handed out.
 //
 // A [Holder] is a user's file with a list of patches. It knows those of an
@@ -108,7 +109,8 @@ func patchesOf(change engine.Change, others index, options Options) ([]*tree.Nod
 	if err != nil {
 		return nil, err
 	}
-	operations := delta.Compare(view.Raw(before), view.Raw(after)).Operations()
+	root := view.Raw(before)
+	operations := delta.Compare(root, view.Raw(after)).Operations()
 	if len(operations) == 0 {
 		return nil, nil
 	}
@@ -123,14 +125,15 @@ func patchesOf(change engine.Change, others index, options Options) ([]*tree.Nod
 		return nil, err
 	}
 
-	setAside, putBack := shelter(after)
-	texts := []string{patchText("", slices.Concat(guards.steps(r.before), edits(operations), setAside))}
-	patches := []*tree.Node{targeted(target, texts[0]), presence(r.after)}
-	if len(putBack) > 0 {
-		texts = append(texts, patchText("It puts back the lists, which the patch above would have merged.", putBack))
-		patches = append(patches, targeted(target, texts[1]))
+	probe := probeOf(r.after, root, operations)
+	shelter := shelterOf(after, probe.fields())
+	first := patchText("", slices.Concat(guards.steps(r.before), shelter.copies, edits(operations), shelter.setAside))
+	patches := []*tree.Node{targeted(target, first), presence(r.after, probe)}
+	if len(shelter.putBack) > 0 {
+		const purpose = "It puts back the lists, which the patch above would have merged."
+		patches = append(patches, targeted(target, patchText(purpose, slices.Concat(probe.guards("").steps(r.before), shelter.putBack))))
 	}
-	return patches, prove(texts, before, after)
+	return patches, prove(first, shelter.putBack, before, after)
 }
 
 func edits(operations []delta.Operation) []step {

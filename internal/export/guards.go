@@ -35,7 +35,7 @@ func guardsOf(operations []delta.Operation) guards {
 			c.nameItems(operation.Old)
 			c.test(operation.Old)
 		case operation.Next != nil:
-			c.nameItems(operation.Next)
+			c.nameItems(operation.Next.Old)
 		case operation.Holder.Kind() == tree.Mapping && operation.Holder.Get(operation.New.Key()) == nil:
 			// An add would replace a key that upstream has gained.
 			c.all = append(c.all, guard{pointer: operation.Path})
@@ -85,7 +85,8 @@ func (c *collector) nameItems(node *view.Node) {
 }
 
 // identity returns the values that tell an item from the others: the fields that
-// name it, or else all of it, or all of its list if it has an equal there.
+// name it, or else all of it, or all of its list if it has an equal there. If
+// the name is only one by chance, all of the item's short scalars count.
 func identity(item *view.Node) []*view.Node {
 	for name := range item.Names() {
 		var fields []*view.Node
@@ -93,6 +94,13 @@ func identity(item *view.Node) []*view.Node {
 			// A name that leads through a list is tested with that list.
 			value, _ := item.Find(selector.KeyPath(field.Keys...))
 			fields = append(fields, value)
+		}
+		if item.IsNamedByChance() {
+			for field := range item.Children() {
+				if view.NameIn(field.Stored(), nil) != "" {
+					fields = append(fields, field)
+				}
+			}
 		}
 		return fields
 	}

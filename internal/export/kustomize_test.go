@@ -95,9 +95,36 @@ var scenarios = map[string]struct {
 	"the last annotation goes": {object("x.io/v1", "X", "name: web, annotations: {a: b}"), operation("op: remove, path: /metadata/annotations"), []upstream{{"a: b", "a: c", again}}},
 	"a removed item":           {deployment, operation("op: remove, path: APP/env/0"), []upstream{{`A, value: "1"`, `A, value: "3"`, again}, {`"2"`, `"3"`, ""}}},
 	"an inserted item":         {deployment, operation("op: add, path: APP/env/1, value: {name: C}"), []upstream{{"name: B", "name: D", again}, {`"2"`, `"3"`, ""}}},
-	"an appended item":         {deployment, operation("op: add, path: APP/env/-, value: {name: C}"), []upstream{{"name: B", "name: D", ""}}},
-	"a moved item":             {deployment, operation("op: move, from: APP/env/1, path: APP/env/0"), []upstream{{"name: A", "name: D", again}}},
-	"a flag":                   {deployment, operation("op: replace, path: APP/args/4, value: --level=debug"), []upstream{{"=info", "=warn", again}, {"--a", "--c", ""}}},
+	"an appended item": {deployment, operation("op: add, path: APP/env/-, value: {name: C}"), []upstream{
+		{"name: B", "name: D", ""}, {"name: B", "name: C", again}, {"image: p", "env: [{name: C, value: x}]", ""},
+		{"        - {name: A", "        - {name: B, value: again}\n        - {name: A", ""},
+	}},
+	"new items in several lists": {
+		deployment + "      volumes: []\n",
+		operation("op: add, path: APP/env/0, value: {name: C}}, {op: add, path: APP/env/-, value: {name: '${D}'}}, " +
+			"{op: add, path: /spec/template/spec/containers/-, value: {name: ours}}, {op: add, path: /spec/template/spec/volumes/-, value: {name: v}"),
+		[]upstream{
+			{"name: B", "name: C", again}, {"name: B", "name: '${D}'", again}, {"name: proxy", "name: ours", again}, {"volumes: []", "volumes: [{name: v, emptyDir: {}}]", again},
+			{"name: proxy", "name: C", ""}, {"volumes: []", "volumes: [{name: w, emptyDir: {}}]", ""},
+		},
+	},
+	"new ports": {
+		"apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports: [{name: a, port: 53, protocol: UDP}, {name: b, port: 80}]\n",
+		onWeb("patch: [{op: add, path: /spec/ports/-, value: {name: c, port: 53, protocol: TCP}}, {op: add, path: /spec/ports/-, value: {name: d, port: 90}}, " +
+			"{op: add, path: /spec/ports/-, value: {name: e, port: 91, protocol: TCP}}]"),
+		[]upstream{{"port: 80", "port: 90", again}, {"port: 80", "port: 91, protocol: TCP", again}, {"port: 80", "port: 81, protocol: TCP", ""}},
+	},
+	"a new item beside a list that kustomize cannot merge": {deployment + "      hostAliases: ['${ALIAS}']\n", operation("op: add, path: APP/env/-, value: {name: C}"), nil},
+	"an item whose name is one by chance": {
+		"apiVersion: x.io/v1\nkind: X\nmetadata: {name: web}\nspec:\n  ports: [{protocol: TCP, port: 80, to: [a]}]\n", onWeb("set: {spec.ports.0.endPort: 90}"),
+		[]upstream{{"[{protocol", "[{protocol: TCP, port: 22}, {protocol", again}, {"[a]", "[b]", ""}},
+	},
+	"nulls without text": {
+		configMap + "---\napiVersion: x.io/v1\nkind: X\nmetadata: {name: web}\nspec:\n  a: {b: , c: }\n  d: # e, f\n  'g,h':\n  i: [{j}]\n  k: {\n    l: ,\n    m: 1\n  }\n",
+		onWeb("set: {spec.a.b: 1, spec.d: 1, 'spec.[g,h]': 1, spec.i: 1, spec.k.l: 1}"), []upstream{{"b: ,", "b: 2,", again}},
+	},
+	"a moved item": {deployment, operation("op: move, from: APP/env/1, path: APP/env/0"), []upstream{{"name: A", "name: D", again}}},
+	"a flag":       {deployment, operation("op: replace, path: APP/args/4, value: --level=debug"), []upstream{{"=info", "=warn", again}, {"--a", "--c", ""}}},
 	"an item that has an equal": {deployment, operation("op: replace, path: APP/args/3, value: '2'"), []upstream{
 		{"[--a", `[--new, "1", --a`, again},
 	}},

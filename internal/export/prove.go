@@ -11,16 +11,16 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// prove reads the texts of JSON 6902 patches, applies them to before with the
-// library that kustomize uses, and fails unless that gives after.
-func prove(texts []string, before, after *tree.Node) error {
+// prove reads the text of a JSON 6902 patch, applies that and some last steps to before
+// with the library that kustomize uses, and fails unless that gives after.
+func prove(first string, last []step, before, after *tree.Node) error {
 	// The libraries' messages are left out, since they may quote a Secret.
 	failure := func() error {
 		return problem.New("stock kustomize would not get Inlay's result from a patch of this change")
 	}
 	e := encoder{}
 	var operations jsonpatch.Patch
-	for _, text := range texts {
+	for _, text := range []string{first, patchText("", last)} {
 		doc, err := embedded.Open(text, embedded.Options{Format: embedded.YAML, Manifest: true})
 		if err != nil {
 			return failure()

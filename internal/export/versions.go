@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -26,9 +27,13 @@ func versions(change engine.Change) (before, after *tree.Node, err error) {
 		return tree.NewString(value.Text()).WithSecrecy(value.Secrecy())
 	})
 
+	lines := sync.OnceValue(func() []string { return strings.Split(change.Document.Text, "\n") })
 	read := map[*tree.Node]*tree.Node{}
 	before, err = mapScalars(before, func(scalar *tree.Node) (*tree.Node, error) {
 		value, err := asRead(scalar)
+		if scalar.Kind() == tree.Null && scalar.Text() == "" && isInFlow(lines(), scalar.Line()-change.Document.LinesBefore-1) {
+			value = tree.NewString("")
+		}
 		if value != scalar {
 			read[scalar] = value
 		}
@@ -51,6 +56,16 @@ func versions(change engine.Change) (before, after *tree.Node, err error) {
 		return value, checkSurvives(value)
 	})
 	return before, after, err
+}
+
+// isInFlow reports whether a null without text, on the line with this index, stands
+// in a flow mapping such as {a: }. kustomize reads that one as an empty string.
+func isInFlow(lines []string, index int) bool {
+	if index < 0 || index >= len(lines) {
+		return false
+	}
+	line, _, _ := strings.Cut(lines[index], " #")
+	return strings.ContainsAny(line, "{,}") && !strings.HasSuffix(strings.TrimSpace(line), ":")
 }
 
 // whole adds the top-level fields that the run has not needed to parse.
