@@ -1,21 +1,17 @@
 package mend
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // TestRealUpgrades mends entries that real upgrades have broken. Each case, which is model-labelled,
 // has the entry as it should be mended, or none if its place is gone.
 func TestRealUpgrades(t *testing.T) {
-	corpus := os.Getenv("INLAY_CORPUS")
-	if corpus == "" {
-		t.Skip("skipped: INLAY_CORPUS is not set")
-	}
-	files := must(filepath.Glob(filepath.Join(must(filepath.Abs(corpus)), "upgrades", "*", "cases.yaml")))
+	files := must(filepath.Glob(filepath.Join(hosttest.Corpus(t), "upgrades", "*", "cases.yaml")))
 	t.Chdir(t.TempDir())
 	mendable, mends := 0, 0
 	for _, file := range files {
