@@ -16,6 +16,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/config"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -46,9 +47,7 @@ func Compile(entries []config.Entry, readErr error) (*Engine, error) {
 	var files []string
 	for i, raw := range entries {
 		compiled, err := compile(entry{Entry: raw, config: i, reach: everything})
-		if err != nil {
-			problems = append(problems, problem.About(err, problem.Resource{}, problem.SecretIf(raw.MayTouchSecret())).In(raw.Source))
-		}
+		problems = append(problems, faultsOf(raw, err)...)
 		all = append(all, compiled...)
 		if raw.File != "" {
 			files = append(files, manifest.RealPath(raw.File))
@@ -137,6 +136,8 @@ type Options struct {
 	SaveMarks bool
 	// Changes fills in Report.Changes, which keeps the changed resources in memory.
 	Changes bool
+	// Parsed, if set, gets the embedded documents that the run parses.
+	Parsed *parsed.Documents
 	// CheckIdempotent runs the entries again on their result, and fills in
 	// Report.NotIdempotent and Report.FailsAgain.
 	CheckIdempotent bool

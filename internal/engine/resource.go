@@ -43,7 +43,7 @@ func newResource(at position, node *tree.Node, options Options) *resource {
 		flushed:    root,
 		targetable: ok && !id.IsTooling() && (options.Skip == nil || !options.Skip(node)),
 		wasSecret:  id.IsSecret(),
-		cache:      &selector.Cache{},
+		cache:      &selector.Cache{Parsed: options.Parsed},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/template"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
@@ -97,7 +98,7 @@ func (p *pinner) guardsOf(u *use, reports []*engine.Report) []*guard {
 		switch {
 		case p.picksByParameter(u.entry):
 			g.refusal = byParameter
-		case u.entry.Template && g.refusal == "" && holdsAction(g.addTo(nil)):
+		case u.entry.Template && g.refusal == "" && template.HoldsAction(g.addTo(nil)):
 			g.refusal = readsAsAction
 		}
 	}
@@ -239,10 +240,4 @@ func (p *pinner) picksByParameter(e *config.Entry) bool {
 		}
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "{{") })
-}
-
-func holdsAction(node *tree.Node) bool {
-	return strings.Contains(node.Text(), "{{") || slices.ContainsFunc(node.Children(), func(child tree.Child) bool {
-		return strings.Contains(child.Key, "{{") || holdsAction(child.Value)
-	})
 }

@@ -47,6 +47,16 @@ func (r *Renderer) cut(text string) (before string, printed *tree.Node, after st
 	return text, nil, ""
 }
 
+// HoldsAction reports whether a key or a string anywhere in a tree is a template with an action.
+func HoldsAction(node *tree.Node) bool {
+	for _, child := range node.All() {
+		if strings.Contains(child.Key, "{{") || HoldsAction(child.Value) {
+			return true
+		}
+	}
+	return strings.Contains(node.Text(), "{{")
+}
+
 // HasPlaceholder reports whether rendered text holds a printed value.
 func HasPlaceholder(text string) bool { return strings.Contains(text, opener) }
 
