@@ -12,6 +12,10 @@ import (
 // Main runs the command line and returns the exit code.
 func Main() int {
 	tuneCollector()
+	return cmdutil.Execute(rootCommand())
+}
+
+func rootCommand() *cobra.Command {
 	var flags cmdutil.ConfigFlags
 	root := &cobra.Command{
 		Use:   "inlay",
@@ -33,7 +37,7 @@ ResourceList from stdin and writes it to stdout.`,
 	if isExecPlugin(os.Args[1:]) {
 		root.Args = cobra.ExactArgs(1)
 		root.RunE = func(cmd *cobra.Command, args []string) error { return runExecPlugin(cmd, args[0], &flags) }
-		return cmdutil.Execute(root)
+		return root
 	}
 	root.AddCommand(
 		patchCommand(),
@@ -52,5 +56,5 @@ ResourceList from stdin and writes it to stdout.`,
 		argocdCommand(),
 		versionCommand(),
 	)
-	return cmdutil.Execute(root)
+	return root
 }

@@ -4,14 +4,18 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/inlay-krm/inlay/internal/cmdutil"
+	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
 )
 
 // marker is in every secret value. The old and the new version add a digit to it.
@@ -124,83 +128,147 @@ func (s shape) entries() map[string]string {
 	}
 }
 
-// Nothing that a command prints or writes into a config shows a Secret's value, whatever
-// holds it and whether or not the command succeeds. Only patch and get may print it as their result.
+// files returns versions of the shape's manifest, and the configs that are run on them.
+func (s shape) files() map[string]string {
+	const head = "apiVersion: inlay.fn/v1\nkind: Inlay\npatches:\n"
+	const target = "- target: {name: app}\n  "
+	files := map[string]string{
+		"old.yaml": s.manifest(marker + "1"), "new.yaml": s.manifest(marker + "2"),
+		"labelled.yaml": strings.Replace(s.manifest(marker+"1"), "team: shop", "team: cart", 1),
+		"moved.yaml":    strings.NewReplacer("  name: app", "  name: shop", "  p:", "  P:", "spec:", "Spec:").Replace(s.manifest(marker + "1")),
+		"none.yaml":     "apiVersion: v1\nkind: Pod\nmetadata: {name: other}\n",
+		"label.yaml":    head + target + "set: {metadata.labels.team: cart}\n",
+		"copy.yaml":     head + target + "template: true\n  set:\n    metadata.labels.copy: '{{ field " + strconv.Quote(s.place) + " }}'\n",
+		"twice.yaml":    head + target + "expect: {metadata.labels.copy: other}\n",
+		"delete.yaml":   head + target + "patch: {$patch: delete}\n",
+		"failing.yaml":  head,
+	}
+	for name, entry := range s.entries() {
+		entry = target + entry + "\n  " + s.options + "\n"
+		if name == "set" {
+			files["set.yaml"] = head + entry
+		} else {
+			files["failing.yaml"] += entry
+		}
+	}
+	return files
+}
+
+// Nothing that a command prints or writes into a config shows a Secret's value, whatever holds it and
+// whether or not the command succeeds. Only patch, get and the function may print it as their result.
 func TestSecretsStayHidden(t *testing.T) {
 	for _, s := range shapes() {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			const head = "apiVersion: inlay.fn/v1\nkind: Inlay\npatches:\n"
-			const target = "- target: {name: app}\n  "
-			failing := head
-			files := map[string]string{
-				"old.yaml": s.manifest(marker + "1"), "new.yaml": s.manifest(marker + "2"),
-				"labelled.yaml": strings.Replace(s.manifest(marker+"1"), "team: shop", "team: cart", 1),
-				"moved.yaml":    strings.NewReplacer("  name: app", "  name: shop", "  p:", "  P:", "spec:", "Spec:").Replace(s.manifest(marker + "1")),
-				"none.yaml":     "apiVersion: v1\nkind: Pod\nmetadata: {name: other}\n",
-				"label.yaml":    head + target + "set: {metadata.labels.team: cart}\n",
-				"copy.yaml":     head + target + "template: true\n  set:\n    metadata.labels.copy: '{{ field " + strconv.Quote(s.place) + " }}'\n",
-				"twice.yaml":    head + target + "expect: {metadata.labels.copy: other}\n",
-				"delete.yaml":   head + target + "patch: {$patch: delete}\n",
-			}
-			for name, entry := range s.entries() {
-				entry = target + entry + "\n  " + s.options + "\n"
-				if name == "set" {
-					files["set.yaml"] = head + entry
-				} else {
-					failing += entry
-				}
-			}
-			files["failing.yaml"] = failing
-			dir := writeFiles(t, files)
+			dir := writeFiles(t, s.files())
 			for _, line := range secrecyCommands {
-				stdout, stderr, code := runInlay(t, dir, strings.Fields(line)...)
-				if code == 2 {
-					t.Errorf("inlay %s is wrong usage: %s", line, stderr)
-				}
-				if strings.HasPrefix(line, "patch") || strings.HasPrefix(line, "get") {
-					stdout = ""
-				}
-				if showsMarker(stdout + stderr) {
-					t.Errorf("inlay %s shows the value:\n%s%s", line, stdout, stderr)
-				}
+				wantHidden(t, dir, line)
 			}
 			// This proves that the shape holds the value where the commands look.
-			if stdout, _, _ := runInlay(t, dir, "compare", "old.yaml", "new.yaml", "--show-secrets"); !showsMarker(stdout) && !strings.Contains(s.name, "hides") {
+			stdout, _, _ := runInlay(dir, "compare ./old.yaml ./new.yaml --show-secrets", "")
+			if !showsMarker(stdout) && !strings.Contains(s.name, "hides") {
 				t.Errorf("--show-secrets does not show the value:\n%s", stdout)
 			}
 		})
 	}
 }
 
+func wantHidden(t *testing.T, dir, line string) (code int) {
+	t.Helper()
+	stdout, stderr, code := runInlay(dir, line, "")
+	if code == 2 {
+		t.Errorf("inlay %s is wrong usage: %s", line, stderr)
+	}
+	if strings.HasPrefix(line, "patch") || strings.HasPrefix(line, "get") {
+		stdout = ""
+	}
+	if showsMarker(stdout + stderr) {
+		t.Errorf("inlay %s shows the value:\n%s%s", line, stdout, stderr)
+	}
+	return code
+}
+
+// The function returns the resources as they are, but neither its results nor its stderr show a value.
+func TestSecretsStayHiddenInTheFunction(t *testing.T) {
+	nested := func(text string) string { return strings.ReplaceAll(text, "\n", "\n  ") + "\n" }
+	for _, s := range shapes() {
+		files := s.files()
+		_, lateFailure, _ := strings.Cut(files["twice.yaml"], "patches:\n")
+		for _, config := range []string{files["failing.yaml"], files["copy.yaml"] + lateFailure} {
+			list := "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n- " + nested(files["old.yaml"]) + "functionConfig:\n  " + nested(config)
+			stdout, stderr, code := runInlay("", "", list)
+			_, results, hasResults := strings.Cut(stdout, "\nresults:")
+			if code != 1 || !hasResults || showsMarker(results+stderr) {
+				t.Errorf("%s: the function exits with %d, and should fail with results that hide the value:\n%s%s", s.name, code, results, stderr)
+			}
+		}
+	}
+}
+
+// Under -k each config runs in a process of its own, and the messages pass through kustomize.
+// A build is slow, so this takes one shape of each sort.
+func TestSecretsStayHiddenInABuild(t *testing.T) {
+	hosttest.Require(t, "kustomize")
+	const function = "kind: Inlay\nmetadata:\n  name: %s\n  annotations: {config.kubernetes.io/function: 'exec: {path: inlay}'}\n"
+	for _, s := range shapes() {
+		if !slices.Contains([]string{"data", "in a.json", "in words.properties", "a YAML string"}, s.name) {
+			continue
+		}
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			sources := s.files()
+			files := map[string]string{}
+			for dir, configs := range map[string][]string{"good": {"copy", "set"}, "failing": {"failing"}, "late": {"copy", "twice"}} {
+				files[dir+"/old.yaml"] = sources["old.yaml"]
+				files[dir+"/kustomization.yaml"] = "resources: [old.yaml]\ntransformers:\n"
+				for _, name := range configs {
+					files[dir+"/kustomization.yaml"] += "- " + name + ".yaml\n"
+					files[dir+"/"+name+".yaml"] = strings.Replace(sources[name+".yaml"], "kind: Inlay\n", fmt.Sprintf(function, name), 1)
+				}
+			}
+			files["old.yaml"] = sources["old.yaml"]
+			dir := writeFiles(t, files)
+			for line, want := range map[string]int{
+				"diff -k ./good": 0, "diff -k ./good -o json": 0, "compare -k ./old.yaml ./good": 0, "derive -k ./old.yaml ./good": 1,
+				"diff -k ./late": 1, "ls -k ./late": 1, "pin -k ./failing": 1,
+			} {
+				if code := wantHidden(t, dir, line+" --enable-exec"); code != want {
+					t.Errorf("inlay %s exits with %d, want %d", line, code, want)
+				}
+			}
+		})
+	}
+}
+
 var secrecyCommands = []string{
-	"ls -o json old.yaml",
-	"get --target .*/app **.nothing old.yaml",
-	"compare old.yaml new.yaml",
-	"compare old.yaml new.yaml -o json",
-	"compare old.yaml new.yaml --ignore **.kind --ignore kind",
-	"compare old.yaml labelled.yaml",
-	"compare none.yaml old.yaml -o json",
-	"compare old.yaml new.yaml -c set.yaml",
-	"compare old.yaml new.yaml -c set.yaml -c failing.yaml -o json",
-	"diff -c set.yaml old.yaml",
-	"diff -c set.yaml old.yaml -o json",
-	"diff -c delete.yaml old.yaml",
-	"diff -c copy.yaml old.yaml",
-	"diff -c copy.yaml -c twice.yaml old.yaml",
-	"compare old.yaml new.yaml -c copy.yaml",
-	"pin --mark -c set.yaml -c copy.yaml old.yaml",
-	"pin --mark -c failing.yaml old.yaml",
-	"mend -c set.yaml old.yaml moved.yaml",
-	"mend -c set.yaml -c failing.yaml old.yaml new.yaml",
-	"compare -c set.yaml old.yaml moved.yaml",
-	"export -c set.yaml old.yaml",
-	"export -c label.yaml old.yaml",
-	"export -c copy.yaml old.yaml",
-	"export -c delete.yaml old.yaml",
-	"patch -c failing.yaml old.yaml",
-	"derive old.yaml new.yaml --expect",
-	"derive old.yaml labelled.yaml",
+	"ls -o json ./old.yaml",
+	"get --target .*/app **.nothing ./old.yaml",
+	"compare ./old.yaml ./new.yaml",
+	"compare ./old.yaml ./new.yaml -o json",
+	"compare ./old.yaml ./new.yaml --ignore **.kind --ignore kind",
+	"compare ./old.yaml ./new.yaml --ignore *.*.*.nothing --ignore data.a.yaml --stat",
+	"compare ./old.yaml ./labelled.yaml",
+	"compare ./none.yaml ./old.yaml -o json",
+	"compare ./old.yaml ./new.yaml -c ./set.yaml",
+	"compare ./old.yaml ./new.yaml -c ./set.yaml -c ./failing.yaml -o json",
+	"diff -c ./set.yaml ./old.yaml",
+	"diff -c ./set.yaml ./old.yaml -o json",
+	"diff -c ./delete.yaml ./old.yaml",
+	"diff -c ./copy.yaml ./old.yaml",
+	"diff -c ./copy.yaml -c ./twice.yaml ./old.yaml",
+	"compare ./old.yaml ./new.yaml -c ./copy.yaml",
+	"pin --mark -c ./set.yaml -c ./copy.yaml ./old.yaml",
+	"pin --mark -c ./failing.yaml ./old.yaml",
+	"mend -c ./set.yaml ./old.yaml ./moved.yaml",
+	"mend -c ./set.yaml -c ./failing.yaml ./old.yaml ./new.yaml",
+	"compare -c ./set.yaml ./old.yaml ./moved.yaml",
+	"export -c ./set.yaml ./old.yaml",
+	"export -c ./label.yaml ./old.yaml",
+	"export -c ./copy.yaml ./old.yaml",
+	"export -c ./delete.yaml ./old.yaml",
+	"patch -c ./failing.yaml ./old.yaml",
+	"derive ./old.yaml ./new.yaml --expect",
+	"derive ./old.yaml ./labelled.yaml",
 }
 
 // showsMarker also looks for its base64, which has three spellings by where it starts.
@@ -217,23 +285,29 @@ func writeFiles(t *testing.T, files map[string]string) (dir string) {
 	t.Helper()
 	dir = t.TempDir()
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return dir
 }
 
-// runInlay runs the program that TestMain has put on PATH.
-func runInlay(t *testing.T, dir string, args ...string) (stdout, stderr string, code int) {
-	t.Helper()
-	var out, errs strings.Builder
-	cmd := exec.CommandContext(t.Context(), "inlay", args...)
-	cmd.Dir = dir
-	cmd.Stdout = &out
-	cmd.Stderr = &errs
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		t.Fatal(err)
+// runInlay runs a command line in this process. A word that starts with ./ is a path in dir.
+func runInlay(dir, line, stdin string) (stdout, stderr string, code int) {
+	args := []string{} // For nil, cobra takes the arguments of the test.
+	for word := range strings.FieldsSeq(line) {
+		if strings.HasPrefix(word, "./") {
+			word = filepath.Join(dir, word)
+		}
+		args = append(args, word)
 	}
-	return out.String(), errs.String(), cmd.ProcessState.ExitCode()
+	var out, errs strings.Builder
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetIn(strings.NewReader(stdin))
+	root.SetOut(&out)
+	root.SetErr(&errs)
+	code = cmdutil.Execute(root)
+	return out.String(), errs.String(), code
 }
