@@ -34,7 +34,7 @@ func (f *ConfigFlags) AddParams(cmd *cobra.Command) {
 // an error it returns the entries that are sound.
 func (f *ConfigFlags) Entries() ([]config.Entry, error) {
 	var entries []config.Entry
-	problems := problem.All(f.ExpandFolders())
+	problems := problem.All(f.expandFolders())
 	for _, path := range f.Configs {
 		more, err := config.Load(path)
 		entries = append(entries, more...)

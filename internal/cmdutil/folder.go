@@ -11,9 +11,9 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// ExpandFolders replaces each folder among the configs by the Inlay configs in it, in
+// expandFolders replaces each folder among the configs by the Inlay configs in it, in
 // the order of their names. Its other files, such as patches and parameters, are passed over.
-func (f *ConfigFlags) ExpandFolders() error {
+func (f *ConfigFlags) expandFolders() error {
 	var files []string
 	var problems problem.List
 	for _, path := range f.Configs {

@@ -39,7 +39,9 @@ func indent(f *file) {
 	}
 	// If only the layout changed, the new one would hide it.
 	if texts[0] != texts[1] {
-		f.before.text, f.after.text, f.indented = texts[0], texts[1], true
+		f.before.text = texts[0]
+		f.after.text = texts[1]
+		f.indented = true
 	}
 }
 
@@ -54,14 +56,16 @@ func excerpts(removed, added []string) (shownRemoved, shownAdded []string) {
 		return indexes
 	}
 	removed, added = slices.Clone(removed), slices.Clone(added)
-	olds, news := long(removed), long(added)
-	for ; len(olds) > 0 && len(news) > 0; olds, news = olds[1:], news[1:] {
-		removed[olds[0]], added[news[0]] = excerpt(removed[olds[0]], added[news[0]])
+	longRemoved, longAdded := long(removed), long(added)
+	paired := min(len(longRemoved), len(longAdded))
+	for n := range paired {
+		i, j := longRemoved[n], longAdded[n]
+		removed[i], added[j] = excerpt(removed[i], added[j])
 	}
-	for _, i := range olds {
+	for _, i := range longRemoved[paired:] {
 		removed[i] = clip(removed[i], longLine)
 	}
-	for _, i := range news {
+	for _, i := range longAdded[paired:] {
 		added[i] = clip(added[i], longLine)
 	}
 	return removed, added
@@ -79,23 +83,30 @@ type window struct{ start, end int }
 func excerpt(before, after string) (string, string) {
 	oldWords, oldStarts := words(strings.TrimSuffix(before, "\n"))
 	newWords, newStarts := words(strings.TrimSuffix(after, "\n"))
-	var olds, news []window
+	var oldWindows, newWindows []window
 	for _, d := range sequence.Diff(oldWords, newWords) {
-		old, now := window{oldStarts[d.OldStart], oldStarts[d.OldEnd]}, window{newStarts[d.NewStart], newStarts[d.NewEnd]}
+		old := window{oldStarts[d.OldStart], oldStarts[d.OldEnd]}
+		now := window{newStarts[d.NewStart], newStarts[d.NewEnd]}
 		// A word can itself be long, as base64 is.
 		for old.start < old.end && now.start < now.end && before[old.start] == after[now.start] {
-			old.start, now.start = old.start+1, now.start+1
+			old.start++
+			now.start++
 		}
 		for old.start < old.end && now.start < now.end && before[old.end-1] == after[now.end-1] {
-			old.end, now.end = old.end-1, now.end-1
+			old.end--
+			now.end--
 		}
-		if last := len(olds) - 1; last >= 0 && old.start-olds[last].end <= 2*margin && old.end-olds[last].start <= longLine/2 {
-			olds[last].end, news[last].end = old.end, now.end
+		// Changes whose margins would touch share a window, as long as that stays short.
+		last := len(oldWindows) - 1
+		if last >= 0 && old.start-oldWindows[last].end <= 2*margin && old.end-oldWindows[last].start <= longLine/2 {
+			oldWindows[last].end = old.end
+			newWindows[last].end = now.end
 		} else {
-			olds, news = append(olds, old), append(news, now)
+			oldWindows = append(oldWindows, old)
+			newWindows = append(newWindows, now)
 		}
 	}
-	return cut(before, olds), cut(after, news)
+	return cut(before, oldWindows), cut(after, newWindows)
 }
 
 // words cuts a line after each separator. Starts has the line's length last.
@@ -106,7 +117,9 @@ func words(line string) (words []string, starts []int) {
 		if i := strings.IndexAny(line[start:], " ,;\\"); i >= 0 {
 			end = start + i + 1
 		}
-		words, starts, start = append(words, line[start:end]), append(starts, end), end
+		words = append(words, line[start:end])
+		starts = append(starts, end)
+		start = end
 	}
 	return words, starts
 }
@@ -117,7 +130,8 @@ func cut(line string, windows []window) string {
 	var out strings.Builder
 	shown := 0
 	for _, w := range windows[:min(len(windows), mostExcerpts)] {
-		start, end := max(shown, runeStart(text, w.start-margin)), runeStart(text, w.end+margin)
+		start := max(shown, runeStart(text, w.start-margin))
+		end := runeStart(text, w.end+margin)
 		if start > shown {
 			out.WriteString("…")
 		}

@@ -36,7 +36,7 @@ type Row struct {
 	Patched *tree.Node
 }
 
-// The sorts of change.
+// The words for a change.
 const (
 	Added   = "added"
 	Removed = "removed"
@@ -56,37 +56,50 @@ func WriteRows(rows []Row, style Style) Output {
 	return Output{Text: write(rows), Differs: len(rows) > 0}
 }
 
-// summary counts the rows of each resource by their sort.
+// summary has a line for each resource, or for each entry whose findings are about none.
 func summary(rows []Row) string {
-	var subjects []string
-	sorts := map[string][]string{}
-	counts := map[[2]string]int{}
+	type subject struct {
+		resource kube.ID
+		entry    string
+	}
+	var subjects []subject
+	rowsOf := map[subject][]Row{}
 	for _, row := range rows {
-		subject := row.Resource.String()
+		s := subject{resource: row.Resource}
 		if row.Resource == (kube.ID{}) {
-			subject = row.Entry
+			s.entry = row.Entry
 		}
-		sort := row.Change + row.Finding
-		if sorts[subject] == nil {
-			subjects = append(subjects, subject)
+		if rowsOf[s] == nil {
+			subjects = append(subjects, s)
 		}
-		if !slices.Contains(sorts[subject], sort) {
-			sorts[subject] = append(sorts[subject], sort)
-		}
-		// A resource that comes or goes as a whole has no count.
-		if len(row.Path) > 0 || row.Finding != "" {
-			counts[[2]string{subject, sort}]++
-		}
+		rowsOf[s] = append(rowsOf[s], row)
 	}
 	var out strings.Builder
-	for _, subject := range subjects {
-		var parts []string
-		for _, sort := range sorts[subject] {
-			parts = append(parts, strings.TrimPrefix(fmt.Sprintf("%d %s", counts[[2]string{subject, sort}], sort), "0 "))
-		}
-		out.WriteString(problem.Printable(subject+": "+strings.Join(parts, ", ")) + "\n")
+	for _, s := range subjects {
+		out.WriteString(problem.Printable(cmp.Or(s.entry, s.resource.String())+": "+counts(rowsOf[s])) + "\n")
 	}
 	return out.String()
+}
+
+// counts returns a text such as "2 changed, 1 added". A resource that comes or goes as a whole has no number.
+func counts(rows []Row) string {
+	var words []string
+	count := map[string]int{}
+	for _, row := range rows {
+		word := cmp.Or(row.Change, row.Finding)
+		if !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+		if len(row.Path) > 0 || row.Finding != "" {
+			count[word]++
+		}
+	}
+	for i, word := range words {
+		if count[word] > 0 {
+			words[i] = fmt.Sprintf("%d %s", count[word], word)
+		}
+	}
+	return strings.Join(words, ", ")
 }
 
 type jsonRow struct {

@@ -70,13 +70,13 @@ func (s shown) isBareResource() bool {
 // showResources writes two mappings as YAML, and the entries at their end that
 // they share only once. Those are most of a resource whose metadata has changed.
 func showResources(before, after *tree.Node) (oldSide, newSide side, err error) {
-	olds, news := before.Children(), after.Children()
+	oldEntries, newEntries := before.Children(), after.Children()
 	shared := 0
-	for shared < min(len(olds), len(news))-1 && olds[len(olds)-1-shared] == news[len(news)-1-shared] {
+	for shared < min(len(oldEntries), len(newEntries))-1 && oldEntries[len(oldEntries)-1-shared] == newEntries[len(newEntries)-1-shared] {
 		shared++
 	}
 	var texts [3]string
-	for i, entries := range [][]tree.Child{olds[:len(olds)-shared], news[:len(news)-shared], olds[len(olds)-shared:]} {
+	for i, entries := range [][]tree.Child{oldEntries[:len(oldEntries)-shared], newEntries[:len(newEntries)-shared], oldEntries[len(oldEntries)-shared:]} {
 		if len(entries) == 0 {
 			continue
 		}
