@@ -46,11 +46,7 @@ needless. Both renders must be unpatched.`,
 			if err != nil {
 				return err
 			}
-			if err := out.Print(cmd.OutOrStdout()); err != nil {
-				return err
-			}
-			warnings.Warn(cmd.ErrOrStderr())
-			return flags.verdict(out.Differs)
+			return flags.finish(cmd, out, warnings)
 		},
 	}
 	flags.Add(cmd)

@@ -8,6 +8,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/cmdutil"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/manifest"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/preview"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -44,16 +45,16 @@ On a terminal the diff is in colour, unless NO_COLOR is set.`,
 			if err != nil {
 				return err
 			}
-			changes, warnings, err := flags.changes(cmd, paths)
+			options.Parsed = &parsed.Documents{}
+			changes, warnings, err := flags.changes(cmd, paths, options.Parsed)
 			if err != nil {
 				return err
 			}
-			differs, err := preview.Write(cmd.OutOrStdout(), changes, options)
+			out, moreWarnings, err := preview.Show(changes, options)
 			if err != nil {
 				return err
 			}
-			warnings.Warn(cmd.ErrOrStderr())
-			return flags.verdict(differs)
+			return flags.finish(cmd, out, append(warnings, moreWarnings...))
 		},
 	}
 	flags.patchFlags.add(cmd)
@@ -62,13 +63,13 @@ On a terminal the diff is in colour, unless NO_COLOR is set.`,
 	return cmd
 }
 
-func (f *diffFlags) changes(cmd *cobra.Command, paths []string) ([]preview.Change, problem.List, error) {
+func (f *diffFlags) changes(cmd *cobra.Command, paths []string, documents *parsed.Documents) ([]preview.Change, problem.List, error) {
 	build, err := f.folder(cmd, paths)
 	if err != nil {
 		return nil, nil, err
 	}
 	if build == nil {
-		return f.changesInFiles(cmd, paths)
+		return f.changesInFiles(cmd, paths, documents)
 	}
 	for _, name := range []string{"config", "param", "params", "target", "into", "format", "patch", "set"} {
 		if cmd.Flags().Changed(name) {
@@ -79,11 +80,12 @@ func (f *diffFlags) changes(cmd *cobra.Command, paths []string) ([]preview.Chang
 	return changes, nil, err
 }
 
-func (f *diffFlags) changesInFiles(cmd *cobra.Command, paths []string) (changes []preview.Change, warnings problem.List, err error) {
-	report, err := f.patchFiles(cmd, paths, engine.Options{Changes: true, CheckIdempotent: true})
+func (f *diffFlags) changesInFiles(cmd *cobra.Command, paths []string, documents *parsed.Documents) ([]preview.Change, problem.List, error) {
+	report, err := f.patchFiles(cmd, paths, engine.Options{Changes: true, CheckIdempotent: true, Parsed: documents})
 	if err != nil {
 		return nil, nil, err
 	}
+	var changes []preview.Change
 	for _, c := range report.Changes {
 		change := preview.Change{Before: c.Before, After: c.After}
 		if c.Document.File != manifest.Stdin {

@@ -49,9 +49,13 @@ func (f *showFlags) options(cmd *cobra.Command) (preview.Options, error) {
 	return options, nil
 }
 
-// verdict returns how a command ends that has printed its result.
-func (f *showFlags) verdict(differs bool) error {
-	if differs && f.exitCode {
+// finish prints a result, and returns how the command ends.
+func (f *showFlags) finish(cmd *cobra.Command, out preview.Output, warnings problem.List) error {
+	if err := out.Print(cmd.OutOrStdout()); err != nil {
+		return err
+	}
+	warnings.Warn(cmd.ErrOrStderr())
+	if out.Differs && f.exitCode {
 		return cmdutil.ErrDifferences
 	}
 	return nil

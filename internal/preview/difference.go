@@ -7,6 +7,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
@@ -18,83 +19,18 @@ type difference struct {
 	options      Options
 	oldID, newID kube.ID
 	root         *delta.Change
+	// warning is about a selector of Options.Ignore, and may be nil.
+	warning *problem.Error
 }
 
 func newDifference(c Change, options Options) *difference {
 	d := &difference{Change: c, masker: newMasker(options), options: options}
 	d.oldID, d.newID = identities(c.Before, c.After, options)
-	before, after := view.Of(c.Before), view.Of(c.After)
-	// This comes first, so that the views take over the documents that the selectors open.
-	d.ignored = options.Ignored(before, after)
+	before, after := view.OfParsed(c.Before, options.Parsed), view.OfParsed(c.After, options.Parsed)
+	d.ignored, d.warning = options.findIgnored(before, after)
 	d.root = delta.Compare(before, after)
 	d.note(d.root)
 	return d
-}
-
-// Ignored is a set of places that are left out.
-type Ignored map[*view.Node]bool
-
-// Ignored returns what the selectors of Ignore find in some versions of a resource.
-func (o Options) Ignored(roots ...*view.Node) Ignored {
-	ignored := Ignored{}
-	for _, root := range roots {
-		if root == nil || len(o.Ignore) == 0 {
-			continue
-		}
-		id, _ := kube.Identify(root.Stored())
-		start := selector.Root(root.Stored(), id.Layout(), nil)
-		for _, s := range o.Ignore {
-			// The selector is tried on every resource. Where a string does not open, more is shown and nothing is lost.
-			// A missing last key is reached so that data also finds the files in a Secret's stringData.
-			places, _, _ := start.Select(s, selector.Options{Create: selector.CreateLast, Overwrites: true})
-			for _, place := range places {
-				ignored.add(root.At(place))
-			}
-		}
-	}
-	return ignored
-}
-
-func (i Ignored) add(n *view.Node, rest selector.Path) {
-	if n.Kind() != n.Stored().Kind() {
-		n = n.Item(0) // It is the only block of its name, and others of that name still count.
-	}
-	if len(rest) == 0 {
-		i[n] = true
-	}
-}
-
-// Covers reports whether a node is at or below an ignored place.
-func (i Ignored) Covers(n *view.Node) bool {
-	for ; n != nil; n = n.Parent() {
-		if i[n] {
-			return true
-		}
-	}
-	return false
-}
-
-// hidesAll reports whether a node is ignored, or holds only what is.
-func (i Ignored) hidesAll(n *view.Node) bool {
-	if len(i) == 0 || i[n] {
-		return i[n]
-	}
-	isEmpty := true
-	for child := range n.Children() {
-		if !i.hidesAll(child) {
-			return false
-		}
-		isEmpty = false
-	}
-	return !isEmpty
-}
-
-// hides reports whether a change is left out.
-func (i Ignored) hides(c *delta.Change) bool {
-	if c.Old == nil || c.New == nil {
-		return i.hidesAll(cmp.Or(c.Old, c.New))
-	}
-	return i[c.Old] || i[c.New]
 }
 
 // changes yields the smallest changes that may be told apart, and the lists whose order has changed.
@@ -118,7 +54,7 @@ func (d *difference) walk(c *delta.Change, yield func(*delta.Change) bool) bool 
 	if !d.divides(c) || c.Kind == delta.InDocument && c.Children[0].Kind == delta.Same {
 		return yield(c)
 	}
-	if c.IsReordered() && !yield(c) {
+	if d.ignored.showsReordering(c) && !yield(c) {
 		return false
 	}
 	for _, child := range c.Children {
@@ -152,7 +88,7 @@ func (d *difference) pathOf(c *delta.Change) selector.Path {
 	case c.Parent == nil || c.Old.IsFile() || c.Old.IsDocumentRoot():
 		path = c.Old.Path()
 	default:
-		path = c.Parent.New.Path().Append(c.Old.Step())
+		path = d.pathOfRemoved(c)
 	}
 	if d.options.ShowSecrets {
 		return path.Revealed()
@@ -161,6 +97,16 @@ func (d *difference) pathOf(c *delta.Change) selector.Path {
 	if n := cmp.Or(c.New, c.Old); len(path) > 0 && !n.IsDocumentRoot() && d.floorOf(c) > tree.Public {
 		path[len(path)-1].Match = nil
 		path[len(path)-1].Masked = path[len(path)-1].Masked || n.HasStrayKey()
+	}
+	return path
+}
+
+// pathOfRemoved uses the old names of the items around a value if the new ones do not lead to it, so
+// that the path works as a selector. It does not where an old name may be what a secret has replaced.
+func (d *difference) pathOfRemoved(c *delta.Change) selector.Path {
+	path := c.Parent.New.Path().Append(c.Old.Step())
+	if found, _ := d.root.Old.Find(path); found != c.Old && d.After.SecrecyWithin() == tree.Public {
+		return c.Old.Path()
 	}
 	return path
 }
@@ -181,7 +127,7 @@ func (d *difference) floorOf(c *delta.Change) tree.Secrecy {
 func (d *difference) rows() []Row {
 	var rows []Row
 	for c := range d.changes() {
-		row := Row{Resource: d.newID, File: cmp.Or(d.AfterFile, d.File), Change: sortOf(c)}
+		row := Row{Resource: d.newID, File: cmp.Or(d.AfterFile, d.File), Change: wordFor(c)}
 		if c.New == nil && c.Parent == nil {
 			row.File = d.File
 		}
@@ -195,7 +141,7 @@ func (d *difference) rows() []Row {
 	return rows
 }
 
-func sortOf(c *delta.Change) string {
+func wordFor(c *delta.Change) string {
 	switch {
 	case c.Kind == delta.Added:
 		return Added

@@ -220,6 +220,9 @@ func childOf(n *view.Node, stored *tree.Node, i int) *view.Node {
 	}
 	key := stored.Child(i).Key
 	node := n.Get(key)
+	if node != nil && node.Index() == i && node.Stored() == stored.Child(i).Value {
+		return node
+	}
 	if _, isRepeated := stored.Find(key); isRepeated && slices.Max(stored.FindAll(key)) != i {
 		return nil
 	}

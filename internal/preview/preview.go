@@ -18,6 +18,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/manifest"
 	"github.com/inlay-krm/inlay/internal/parallel"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
@@ -56,6 +57,8 @@ type Options struct {
 	Color, ShowSecrets bool
 	// Ignore finds the places that are left out, with all that is below them.
 	Ignore []selector.Selector
+	// Parsed, if set, has documents that need not be parsed again.
+	Parsed *parsed.Documents
 }
 
 // Output is what a command prints.
@@ -75,49 +78,55 @@ func (o Output) Print(w io.Writer) error {
 
 // Write prints the changes. After an error in any of them it has printed nothing.
 func Write(w io.Writer, changes []Change, options Options) (differs bool, err error) {
-	out, err := show(len(changes), func(i int) (Change, error) { return changes[i], nil }, options)
+	out, _, err := Show(changes, options)
 	if err != nil {
 		return false, err
 	}
 	return out.Differs, out.Print(w)
 }
 
-// show takes changes that are made on demand and not kept. It calls change with
+// Show returns what to print for some changes, and the warnings about the options.
+func Show(changes []Change, options Options) (Output, problem.List, error) {
+	return showEach(len(changes), func(i int) (Change, error) { return changes[i], nil }, options)
+}
+
+// showEach takes changes that are made on demand and not kept. It calls change with
 // each index below count, from several goroutines.
-func show(count int, change func(int) (Change, error), options Options) (Output, error) {
+func showEach(count int, change func(int) (Change, error), options Options) (Output, problem.List, error) {
 	texts := make([]string, count)
 	rows := make([][]Row, count)
+	warnings := make([]*problem.Error, count)
 	errs := make([]error, count)
 	parallel.For(count, func(i int) {
-		var one Change
-		if one, errs[i] = change(i); errs[i] == nil {
-			texts[i], rows[i], errs[i] = one.show(options)
+		one, err := change(i)
+		if err == nil && one.needsWhole(options) {
+			one, err = one.whole()
+		}
+		if err != nil {
+			errs[i] = err
+			return
+		}
+		d := newDifference(one, options)
+		warnings[i] = d.warning
+		if options.Style == Unified {
+			texts[i], errs[i] = d.unified()
+		} else {
+			rows[i] = d.rows()
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {
-		return Output{}, err
+		return Output{}, nil, err
+	}
+	// A faulty selector would else be reported for every resource.
+	var firstWarning problem.List
+	if warning := cmp.Or(warnings...); warning != nil {
+		firstWarning = problem.List{warning}
 	}
 	if options.Style != Unified {
-		return WriteRows(slices.Concat(rows...), options.Style), nil
+		return WriteRows(slices.Concat(rows...), options.Style), firstWarning, nil
 	}
 	text := strings.Join(texts, "")
-	return Output{Text: text, Differs: text != ""}, nil
-}
-
-// show returns the unified diff or the rows, whichever the style needs.
-func (c Change) show(options Options) (string, []Row, error) {
-	if c.needsWhole(options) {
-		var err error
-		if c, err = c.whole(); err != nil {
-			return "", nil, err
-		}
-	}
-	d := newDifference(c, options)
-	if options.Style != Unified {
-		return "", d.rows(), nil
-	}
-	text, err := d.unified()
-	return text, nil, err
+	return Output{Text: text, Differs: text != ""}, firstWarning, nil
 }
 
 // needsWhole reports whether the entries that a partial document lacks matter. They do if

@@ -29,7 +29,7 @@ func Renders(before, after *delta.Side, options Options) (out Output, warnings p
 		both = append(both, onlyOne...)
 		onlyOne = nil
 	}
-	if out, err = show(len(both), func(i int) (Change, error) { return changeOf(both[i]) }, options); err != nil {
+	if out, warnings, err = showEach(len(both), func(i int) (Change, error) { return changeOf(both[i]) }, options); err != nil {
 		return out, nil, err
 	}
 	lines := []string{out.Text}
@@ -43,7 +43,7 @@ func Renders(before, after *delta.Side, options Options) (out Output, warnings p
 		}
 	}
 	out = Output{Text: strings.Join(lines, ""), Differs: out.Differs || len(lines) > 1}
-	return out, slices.Concat(notCompared(before), notCompared(after)), nil
+	return out, slices.Concat(warnings, notCompared(before), notCompared(after)), nil
 }
 
 // lineOf names a resource that only one render has. It is empty if that is ignored as a whole, as by [?kind=Secret].
@@ -56,7 +56,7 @@ func lineOf(pair delta.Pair, options Options) (string, error) {
 	if d.ignored.hides(d.root) {
 		return "", nil
 	}
-	return sortOf(d.root) + ": " + d.newID.String(), nil
+	return wordFor(d.root) + ": " + d.newID.String(), nil
 }
 
 func notCompared(side *delta.Side) problem.List {

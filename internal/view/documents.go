@@ -58,7 +58,7 @@ func (n *Node) Content() Content {
 }
 
 func (n *Node) setting() setting {
-	return setting{key: n.key, isFile: n.IsFile(), isBase64: n.IsBase64(), isSecret: n.Secrecy() > tree.Public}
+	return setting{key: n.key, isFile: n.IsFile(), isBase64: n.IsBase64(), isSecret: n.Secrecy() > tree.Public, parsed: n.resource.parsed}
 }
 
 // MayOpen reports whether a selector could lead into a string at this place, or give it a format or an encoding.
@@ -85,8 +85,7 @@ func (n *Node) ContentAs(reading selector.Reading) Content {
 	content := decode(n.stored.Text(), n.IsBase64() || reading.Base64)
 	content.Needs = reading
 	if !content.Binary && (content.Encoded || !reading.Base64) {
-		format := cmp.Or(reading.Format, embedded.FormatOf(n.key))
-		content.Document, _ = embedded.Open(content.Text, embedded.Options{Format: format, Name: n.key})
+		content.Document = n.setting().open(content.Text, cmp.Or(reading.Format, embedded.FormatOf(n.key)))
 	}
 	return content
 }

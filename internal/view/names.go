@@ -2,9 +2,9 @@ package view
 
 import (
 	"encoding/json"
-	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -225,7 +225,7 @@ func (n *Node) indexesOf(match []selector.Field) []int {
 func (n *Node) indexBy(match []selector.Field) map[string][]int {
 	var id string
 	for _, field := range match {
-		id += fmt.Sprintf("%q %t", field.Keys, field.IsFlag)
+		id += strings.Join(field.Keys, "\x00") + "\x01" + strconv.Itoa(len(field.Keys)) + strconv.FormatBool(field.IsFlag)
 	}
 	if n.names == nil {
 		n.names = names{}
@@ -235,12 +235,20 @@ func (n *Node) indexBy(match []selector.Field) map[string][]int {
 	}
 	index := map[string][]int{}
 	for i, item := range n.list().All() {
+		if lacks(item.Value, match[len(match)-1]) {
+			continue
+		}
 		for _, name := range namesOf(item.Value, match) {
 			index[name] = append(index[name], i)
 		}
 	}
 	n.names[id] = index
 	return index
+}
+
+// lacks is a quick test for the many items that do not have a field at all.
+func lacks(item *tree.Node, field selector.Field) bool {
+	return item.Kind() == tree.Mapping && !item.Repeatable() && len(field.Keys) > 0 && item.Get(field.Keys[0]) == nil
 }
 
 // namesOf returns each name under which a filter with these fields finds an item.

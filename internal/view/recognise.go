@@ -8,6 +8,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
@@ -15,6 +16,13 @@ import (
 type setting struct {
 	key                        string
 	isFile, isBase64, isSecret bool
+	parsed                     *parsed.Documents
+}
+
+// open returns nil if the text does not parse. Without a format it is YAML or JSON.
+func (at setting) open(text string, format embedded.Format) *embedded.Document {
+	doc, _ := at.parsed.TakeOrOpen(text, embedded.Options{Format: format, Name: at.key})
+	return doc
 }
 
 // recognise reads a string. A selector is told where to look, but the view sees
@@ -35,7 +43,7 @@ func recognise(stored string, at setting) Content {
 	mayBeFile := at.isFile || strings.Contains(c.Text, "\n") || strings.HasPrefix(c.Text, "{")
 	switch format := embedded.FormatOf(at.key); {
 	case format != "" && mayBeFile:
-		c.Document, _ = embedded.Open(c.Text, embedded.Options{Format: format, Name: at.key})
+		c.Document = at.open(c.Text, format)
 		if c.Document == nil {
 			c.Invalid = format
 		}
@@ -49,7 +57,7 @@ func recognise(stored string, at setting) Content {
 		return c
 	}
 	if format := embedded.Guess(at.key, c.Text); format != "" {
-		c.Document, _ = embedded.Open(c.Text, embedded.Options{Format: format, Name: at.key})
+		c.Document = at.open(c.Text, format)
 		c.Needs.Format = format
 	}
 	return c
@@ -93,9 +101,8 @@ func detect(text string, at setting) *embedded.Document {
 	if !mayBeYAML && !mayBeJSON {
 		return nil
 	}
-	doc, err := embedded.Open(text, embedded.Options{Name: at.key})
-	switch {
-	case err != nil || doc.Root().Len() == 0:
+	switch doc := at.open(text, ""); {
+	case doc == nil || doc.Root().Len() == 0:
 		return nil
 	case !doc.Format().Traits().AnyData: // Such as a systemd unit, which has sure signs.
 		return doc

@@ -13,9 +13,11 @@ package view
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/selector"
 )
@@ -37,6 +39,7 @@ type Node struct {
 	// The rest is filled in on demand.
 	shape, value   *tree.Node
 	entries, items []*Node
+	positions      map[string]int
 	names          names
 	content        *Content
 	documents      map[selector.Reading]*Node
@@ -61,15 +64,20 @@ type resource struct {
 	layout selector.Layout
 	// isRaw means that no string is decoded or opened.
 	isRaw bool
+	// parsed may be nil.
+	parsed *parsed.Documents
 }
 
 // Of returns the root of a resource, or nil for nil.
-func Of(root *tree.Node) *Node {
+func Of(root *tree.Node) *Node { return OfParsed(root, nil) }
+
+// OfParsed is [Of] for a resource of which some documents have been parsed already.
+func OfParsed(root *tree.Node, documents *parsed.Documents) *Node {
 	if root == nil {
 		return nil
 	}
 	id, _ := kube.Identify(root)
-	return &Node{resource: &resource{root: root, layout: id.Layout()}, stored: root}
+	return &Node{resource: &resource{root: root, layout: id.Layout(), parsed: documents}, stored: root}
 }
 
 // Raw returns the root of a resource as a tool sees it that knows nothing of files
@@ -158,16 +166,48 @@ func (n *Node) Get(key string) *Node {
 	if n.role == resourceRoot && n.resource.mergesStore(key) {
 		key = mergedStore
 	}
+	if i := n.indexOfKey(key); i >= 0 {
+		return n.entry(i)
+	}
+	return nil
+}
+
+// manyKeys is the size from which a mapping gets an index of its keys. A comparison asks for every one of them.
+const manyKeys = 64
+
+// indexOfKey returns the position of the last copy of a key, or -1.
+func (n *Node) indexOfKey(key string) int {
 	mapping := n.shaped().AsMapping()
-	i, isRepeated := mapping.Find(key)
-	if isRepeated {
-		all := mapping.FindAll(key)
-		i = all[len(all)-1]
+	if mapping.Kind() != tree.Mapping || mapping.Len() < manyKeys || mapping.IgnoresCase() {
+		i, isRepeated := mapping.Find(key)
+		if isRepeated {
+			return slices.Max(mapping.FindAll(key))
+		}
+		return i
 	}
-	if i < 0 {
-		return nil
+	if n.positions == nil {
+		n.positions = make(map[string]int, mapping.Len())
+		for i, child := range mapping.All() {
+			n.positions[child.Key] = i
+		}
 	}
-	return n.entry(i)
+	if i, found := n.positions[key]; found {
+		return i
+	}
+	return -1
+}
+
+// IsRepeated reports whether the node is the value of a key that stands several times in its mapping.
+func (n *Node) IsRepeated() bool {
+	if n == nil || n.role != entry {
+		return false
+	}
+	mapping := n.parent.stored
+	if mapping == n.parent.shaped() && len(n.parent.positions) == mapping.Len() {
+		return false
+	}
+	_, isRepeated := mapping.Find(n.key)
+	return isRepeated
 }
 
 func (n *Node) entry(i int) *Node {
