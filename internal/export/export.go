@@ -5,7 +5,7 @@
 // package delta, after tests of all that they rest on. kustomize passes over a
 // target that matches nothing, so a second patch fails if the resource is missing.
 // A third puts back the lists, which must be out of the second one's way.
-// Each patch is applied to its resource before it is handed out.
+// The tests and operations are applied to their resource before they are handed out.
 //
 // A [Holder] is a user's file with a list of patches. It knows those of an
 // earlier export by the comment that starts their text.
@@ -48,9 +48,8 @@ func Patches(e *engine.Engine, files []manifest.File, options Options) (*Export,
 	}
 	lists := make([][]*tree.Node, len(report.Changes))
 	errs := make([]error, len(report.Changes))
-	parallel.For(len(report.Changes), func(i int) {
-		lists[i], errs[i] = patchesOf(report.Changes[i], others, options)
-	})
+	x := &exporter{Options: options, others: others}
+	parallel.For(len(report.Changes), func(i int) { lists[i], errs[i] = x.patchesOf(report.Changes[i]) })
 
 	export := &Export{Warnings: report.Warnings}
 	var deletions, edits []*tree.Node
@@ -96,14 +95,21 @@ func about(err error, change engine.Change) *problem.Error {
 	return failure.In(change.Entries[0])
 }
 
+// exporter is what the resources of one export share.
+type exporter struct {
+	Options
+	prover
+	others index
+}
+
 // patchesOf returns the patches for one resource.
-func patchesOf(change engine.Change, others index, options Options) ([]*tree.Node, error) {
+func (x *exporter) patchesOf(change engine.Change) ([]*tree.Node, error) {
 	r := resourceOf(change.Before, change.After)
 	if err := r.checkNamed(); err != nil {
 		return nil, err
 	}
 	if change.After == nil {
-		return []*tree.Node{deletion(r.before)}, others.checkUnique(r, r.before)
+		return []*tree.Node{deletion(r.before)}, x.others.checkUnique(r, r.before)
 	}
 	before, after, err := versions(change)
 	if err != nil {
@@ -115,28 +121,29 @@ func patchesOf(change engine.Change, others index, options Options) ([]*tree.Nod
 		return nil, nil
 	}
 	guards := guardsOf(operations)
-	if !options.ShowSecrets {
+	if !x.ShowSecrets {
 		if err := checkPublic(r, operations, guards); err != nil {
 			return nil, err
 		}
 	}
-	target, err := others.targetOf(r)
+	target, err := x.others.targetOf(r)
 	if err != nil {
 		return nil, err
 	}
 
 	probe := probeOf(r.after, root, operations)
 	shelter := shelterOf(after, probe.fields())
-	first := patchText("", slices.Concat(guards.steps(r.before), shelter.copies, edits(operations), shelter.setAside))
+	edits := editsOf(operations)
+	first := patchText("", slices.Concat(guards.steps(r.before), shelter.copies, edits, shelter.setAside))
 	patches := []*tree.Node{targeted(target, first), presence(r.after, probe)}
 	if len(shelter.putBack) > 0 {
 		const purpose = "It puts back the lists, which the patch above would have merged."
 		patches = append(patches, targeted(target, patchText(purpose, slices.Concat(probe.guards("").steps(r.before), shelter.putBack))))
 	}
-	return patches, prove(first, shelter.putBack, before, after)
+	return patches, x.prove(guards, edits, before, after)
 }
 
-func edits(operations []delta.Operation) []step {
+func editsOf(operations []delta.Operation) []step {
 	steps := make([]step, len(operations))
 	for i, operation := range operations {
 		steps[i] = step{op: operation.Op, path: operation.Path, value: operation.New.Stored()}

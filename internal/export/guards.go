@@ -1,7 +1,7 @@
 package export
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,28 +122,33 @@ func pointerTo(node *view.Node) string {
 	return pointerTo(node.Parent()) + "/" + patch.EscapeToken(node.Key())
 }
 
-// steps returns the guards as operations. All that kustomize says of a failed
-// test is its path. So the tests run on a copy of their top-level field, whose
-// key is the message.
+func (all guards) tests() []step {
+	tests := make([]step, len(all))
+	for i, g := range all {
+		// kustomize lets a test for null pass where the key is absent.
+		tests[i] = step{op: "test", path: g.pointer, value: cmp.Or(g.value.Stored(), tree.NewNull())}
+	}
+	return tests
+}
+
+// steps returns the tests as a patch has them. All that kustomize says of a failed
+// test is its path. So they run on a copy of their top-level field, whose key is the message.
 func (all guards) steps(id kube.ID) []step {
-	message := "/" + patch.EscapeToken(fmt.Sprintf("%s %s has changed, run inlay export again", id.Kind, id.Name)) + ": "
+	message := "/" + patch.EscapeToken(id.Kind+" "+id.Name+" has changed, run inlay export again: ")
 	var fields []string
-	var copies, tests, removals []step
-	for _, g := range all {
-		test := step{op: "test", path: message + g.pointer[1:], value: g.value.Stored()}
+	var copies, removals []step
+	tests := all.tests()
+	for i, g := range all {
 		field, _, isBelow := strings.Cut(g.pointer[1:], "/")
-		if g.value == nil {
-			// kustomize lets a test for null pass where the key is absent.
-			test.value = tree.NewNull()
-		}
 		if g.value == nil && !isBelow {
-			test.path = g.pointer // There is nothing to copy.
-		} else if !slices.Contains(fields, field) {
+			continue // There is nothing to copy.
+		}
+		tests[i].path = message + g.pointer[1:]
+		if !slices.Contains(fields, field) {
 			fields = append(fields, field)
 			copies = append(copies, step{op: "copy", from: "/" + field, path: message + field})
 			removals = append(removals, step{op: "remove", path: message + field})
 		}
-		tests = append(tests, test)
 	}
 	return slices.Concat(copies, tests, removals)
 }

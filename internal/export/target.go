@@ -76,11 +76,12 @@ func indexResources(files []manifest.Output, changes []engine.Change) (index, er
 	for _, file := range files {
 		parts = append(parts, file.Parts...)
 	}
-	words := searchWords(all)
+	names, kinds := searchWords(all, nameOf), searchWords(all, kindOf)
 	found := make([][]resource, len(parts))
 	errs := make([]error, len(parts))
 	parallel.For(len(parts), func(i int) {
-		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(parts[i].Text, word) }) && !isKnown[parts[i]] {
+		isIn := func(word string) bool { return strings.Contains(parts[i].Text, word) }
+		if slices.ContainsFunc(kinds, isIn) && slices.ContainsFunc(names, isIn) && !isKnown[parts[i]] {
 			found[i], errs[i] = resourcesIn(parts[i])
 		}
 	})
@@ -102,21 +103,20 @@ func indexResources(files []manifest.Output, changes []engine.Change) (index, er
 	return x, cmp.Or(errs...)
 }
 
-// searchWords returns words of which a namesake's text must hold one: the names, or
-// the kinds if there are too many names to search for.
-func searchWords(changed []resource) []string {
+// searchWords returns the values of a field, of which a namesake's text must hold one.
+// If there are too many to search for, it returns the empty word, which every text holds.
+func searchWords(changed []resource, field func(kube.ID) string) []string {
 	const most = 32
-	names, kinds := map[string]bool{}, map[string]bool{}
+	words := map[string]bool{}
 	for _, r := range changed {
 		for _, id := range r.all() {
-			names[id.Name] = true
-			kinds[id.Kind] = true
+			words[field(id)] = true
+		}
+		if len(words) > most {
+			return []string{""}
 		}
 	}
-	if len(names) > most {
-		return slices.Collect(maps.Keys(kinds))
-	}
-	return slices.Collect(maps.Keys(names))
+	return slices.Collect(maps.Keys(words))
 }
 
 func resourcesIn(part manifest.Part) ([]resource, error) {

@@ -126,8 +126,11 @@ func isWord(text string) bool {
 
 // escaped spells a text for double quotes. Each of Go's escapes is one of YAML's too.
 func escaped(text string) string {
-	quoted := strconv.Quote(text)
-	quoted = quoted[1 : len(quoted)-1]
+	quoted := text
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		quoted = strconv.Quote(text)
+		quoted = quoted[1 : len(quoted)-1]
+	}
 	if hasVariable(text) {
 		return strings.ReplaceAll(quoted, "$", `\x24`)
 	}
@@ -142,7 +145,7 @@ func hasVariable(text string) bool {
 // fitsLiteral reports whether a text can stand as it is in a block, and survive
 // an editor that strips white space from the ends of lines.
 func fitsLiteral(text string) bool {
-	isOdd := func(r rune) bool { return r != '\n' && r != '\t' && !strconv.IsPrint(r) }
+	isOdd := func(r rune) bool { return r != '\n' && r != '\t' && (r < ' ' || r > '~' && !strconv.IsPrint(r)) }
 	return strings.TrimSpace(text) == strings.TrimSuffix(text, "\n") && text != "\n" &&
 		!strings.Contains(text, " \n") && !strings.Contains(text, "\t\n") &&
 		!strings.ContainsFunc(text, isOdd) && !hasVariable(text)
