@@ -41,7 +41,7 @@ linters:
             - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: the two commands share only cmdutil}
         # Each rule below denies the layers that docs/architecture.md lists above its own.
         users-of-the-engine:
-          files: ["**/internal/{derive,export,hosts,mend,pin,preview,upgrade}/**", "!$test"]
+          files: ["**/internal/{configfile,derive,export,hosts,mend,pin,preview,upgrade}/**", "!$test"]
           deny:
             - {pkg: github.com/inlay-krm/inlay/internal/cli, desc: imports point down}
             - {pkg: github.com/inlay-krm/inlay/transformer, desc: imports point down}
