@@ -149,7 +149,7 @@ func (c *Change) compareEntries() {
 
 func (c *Change) compareEntry(before, after *view.Node) *Change {
 	child := compare(c, before, after)
-	if before == nil || !IsRepeated(before) && !IsRepeated(after) {
+	if before == nil || !before.IsRepeated() && !after.IsRepeated() {
 		return child
 	}
 	// Kubernetes takes the last copy, but the reader of a document may take another, or refuse them.
@@ -157,15 +157,6 @@ func (c *Change) compareEntry(before, after *view.Node) *Change {
 		return child
 	}
 	return &Change{Kind: Replaced, Old: before, New: after, Parent: c}
-}
-
-// IsRepeated reports whether a node is the value of a key that stands several times in its mapping.
-func IsRepeated(n *view.Node) bool {
-	if n == nil || n.Parent() == nil || n.IsItem() {
-		return false
-	}
-	_, isRepeated := n.Parent().Stored().Find(n.Key())
-	return isRepeated
 }
 
 func copies(entry *view.Node) []*tree.Node {

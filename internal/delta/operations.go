@@ -47,7 +47,7 @@ func (c *Change) appendOperations(all []Operation, pointer string, holder *view.
 			all = child.appendOperations(all, pointer+"/"+patch.EscapeToken(child.Step().Key), c.Old)
 		}
 		return all
-	case IsRepeated(c.Old): // Only a removal takes every copy.
+	case c.Old.IsRepeated(): // Only a removal takes every copy.
 		return append(all, remove, add)
 	}
 	return append(all, Operation{Op: "replace", Path: pointer, Old: c.Old, New: c.New, Holder: holder})

@@ -17,7 +17,7 @@ func (p planner) guarded(e entry, all []*delta.Change) entry {
 		e.namesSecret = e.namesSecret || hasSecretKey(leaf)
 		isScalar := leaf.Old != nil && leaf.Old.Kind().IsScalar()
 		isOverridden := leaf.Kind == delta.Replaced || isScalar && !leaf.Old.IsItem()
-		if !isOverridden || delta.IsRepeated(leaf.Old) || !isText(leaf.Old.Value().Text()) {
+		if !isOverridden || leaf.Old.IsRepeated() || !isText(leaf.Old.Value().Text()) {
 			continue
 		}
 		end := e.at
@@ -139,7 +139,7 @@ func documentsIn(list *view.Node) *view.Node {
 // unchangedIn returns a value if the fork leaves it as it is, and else such values of its keys.
 func unchangedIn(c *delta.Change) []*delta.Change {
 	switch {
-	case c.Kind == delta.Same && !delta.IsRepeated(c.Old):
+	case c.Kind == delta.Same && !c.Old.IsRepeated():
 		return []*delta.Change{c}
 	case c.Kind != delta.InMapping:
 		return nil

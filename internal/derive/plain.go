@@ -38,7 +38,7 @@ func (p planner) operations(c *delta.Change) []entry {
 				}
 			}
 		}
-		if isInList(op.Old, c.Old) && !patchedEarlier[op.Old] && !delta.IsRepeated(op.Old) {
+		if isInList(op.Old, c.Old) && !patchedEarlier[op.Old] && !op.Old.IsRepeated() {
 			add("test", op.Path, spell(op.Old))
 		}
 		if op.New == nil {

@@ -88,7 +88,7 @@ func withChildren(c *delta.Change, children []*delta.Change) *delta.Change {
 
 // string returns the entries that change a part of a string, if there are any that do.
 func (p planner) string(c *delta.Change) ([]entry, bool) {
-	if delta.IsRepeated(c.Old) {
+	if c.Old.IsRepeated() {
 		return nil, false
 	}
 	accept := func(entries []entry) bool { return !p.triesStrings || p.fitsString(c, entries) }
