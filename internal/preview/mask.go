@@ -25,8 +25,16 @@ type masker struct {
 	partners map[*view.Node]*view.Node
 	// isLifted has the strings that are shown separately.
 	isLifted map[*view.Node]bool
+	// isHarmless has the values that hold nothing secret. Most of them stand in both versions, and are searched once.
+	isHarmless map[keyedValue]bool
 	// sawSecret means that the manifest of a Secret was masked.
 	sawSecret bool
+}
+
+// keyedValue has the key too, since that may name the format of a string.
+type keyedValue struct {
+	key   string
+	value *tree.Node
 }
 
 func newMasker(options Options) masker {
@@ -34,6 +42,7 @@ func newMasker(options Options) masker {
 		showSecrets: options.ShowSecrets,
 		isChanged:   map[*view.Node]bool{},
 		partners:    map[*view.Node]*view.Node{},
+		isHarmless:  map[keyedValue]bool{},
 		isLifted:    map[*view.Node]bool{},
 	}
 }
@@ -75,10 +84,18 @@ func (m *masker) secrecy(n, other *view.Node) tree.Secrecy {
 }
 
 func (m *masker) secrecyWithin(n *view.Node) tree.Secrecy {
-	if m.showSecrets {
+	if m.showSecrets || n == nil {
 		return tree.Public
 	}
-	return n.SecrecyWithin()
+	value := keyedValue{n.Key(), n.Stored()}
+	if m.isHarmless[value] {
+		return n.Secrecy()
+	}
+	secrecy := n.SecrecyWithin()
+	if secrecy == tree.Public && (value.value.Len() > 0 || view.HasLines(value.value.Text())) {
+		m.isHarmless[value] = true
+	}
+	return secrecy
 }
 
 // secrecyAround returns the secrecy that a node without a partner takes from the other version of its parent.
@@ -157,7 +174,7 @@ func (m *masker) onlyItem(p pair) *tree.Node {
 }
 
 func (m *masker) holdsSecret(p pair) bool {
-	return !m.showSecrets && max(p.node.SecrecyWithin(), p.other.Stored().SecrecyWithin()) > tree.Public
+	return !m.showSecrets && max(m.secrecyWithin(p.node), p.other.Stored().SecrecyWithin()) > tree.Public
 }
 
 // below returns the pair of a child.

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded"
@@ -67,24 +68,29 @@ func (s shown) isBareResource() bool {
 	return s.source != nil && s.root != nil && s.rewrite == nil && s.shownRoot.Kind() == tree.Mapping && s.shownRoot.Tag() == ""
 }
 
-// showResources writes two mappings as YAML, and the entries at their end that
-// they share only once. Those are most of a resource whose metadata has changed.
+// showResources writes two mappings as YAML, and the entries that they share at either
+// end only once. Those are most of a resource whose metadata has changed.
 func showResources(before, after *tree.Node) (oldSide, newSide side, err error) {
-	oldEntries, newEntries := before.Children(), after.Children()
-	shared := 0
-	for shared < min(len(oldEntries), len(newEntries))-1 && oldEntries[len(oldEntries)-1-shared] == newEntries[len(newEntries)-1-shared] {
-		shared++
+	oldOnly, newOnly := before.Children(), after.Children()
+	var head, tail []tree.Child
+	for min(len(oldOnly), len(newOnly)) > 1 && oldOnly[0] == newOnly[0] {
+		head = append(head, oldOnly[0])
+		oldOnly, newOnly = oldOnly[1:], newOnly[1:]
 	}
-	var texts [3]string
-	for i, entries := range [][]tree.Child{oldEntries[:len(oldEntries)-shared], newEntries[:len(newEntries)-shared], oldEntries[len(oldEntries)-shared:]} {
-		if len(entries) == 0 {
-			continue
-		}
-		if texts[i], err = embedded.Render(tree.NewMapping(entries...), embedded.YAML); err != nil {
-			return side{}, side{}, err
-		}
+	for min(len(oldOnly), len(newOnly)) > 1 && oldOnly[len(oldOnly)-1] == newOnly[len(newOnly)-1] {
+		tail = slices.Insert(tail, 0, oldOnly[len(oldOnly)-1])
+		oldOnly, newOnly = oldOnly[:len(oldOnly)-1], newOnly[:len(newOnly)-1]
 	}
-	return side{text: texts[0] + texts[2]}, side{text: texts[1] + texts[2]}, nil
+	render := func(entries []tree.Child) (text string) {
+		if len(entries) > 0 && err == nil {
+			text, err = embedded.Render(tree.NewMapping(entries...), embedded.YAML)
+		}
+		return text
+	}
+	above, below := render(head), render(tail)
+	oldSide.text = above + render(oldOnly) + below
+	newSide.text = above + render(newOnly) + below
+	return oldSide, newSide, err
 }
 
 func (s shown) side(write func(shown) (string, error)) (side, error) {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"encoding/base64"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -29,7 +30,7 @@ func carriesSecret(value *tree.Node, key string, depth int) bool {
 }
 
 func textCarriesSecret(text, key string, depth int) bool {
-	if len(text) < len("kind:Secret") || !MayHideSecret(text) && !mayBeBase64(text) && !embedded.IsDataURL(text) {
+	if len(text) < len("kind:Secret") || !MayHideSecret(text) && !MayHideSecret(decode(text, mayBeBase64(text)).Text) {
 		return false
 	}
 	if depth > problem.MaxStrings {
@@ -103,7 +104,7 @@ func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// hasEscapedLetter reports whether the text may spell a letter of "Secret" as an escape.
+// hasEscapedLetter reports whether the text spells a letter as an escape, or the backslash of a further escape.
 func hasEscapedLetter(text string) bool {
 	for {
 		_, after, found := strings.Cut(text, `\`)
@@ -112,7 +113,12 @@ func hasEscapedLetter(text string) bool {
 		}
 		text = after
 		for _, start := range []string{"x", "u00", "U000000"} {
-			if code, ok := strings.CutPrefix(after, start); ok && strings.IndexAny(code[:min(1, len(code))], "567") == 0 {
+			digits, isEscape := strings.CutPrefix(after, start)
+			if !isEscape {
+				continue
+			}
+			code, _ := strconv.ParseUint(digits[:min(2, len(digits))], 16, 8) // After an error it is no letter.
+			if isLetter(rune(code)) || code == '\\' {
 				return true
 			}
 		}

@@ -174,8 +174,8 @@ func TestMayHideSecret(t *testing.T) {
 		manifest: true, `{"kind":"Secret"}`: true, `"{\"kind\":\"Secret\"}"`: true, "kind: !!str Secret": true,
 		"kind: >-\n  Secret\n": true, "kind: # its kind is\n  Secret\n": true, "kind: SecretList": true, `kind: "S\u0065cret"`: true,
 		"a: " + encode(manifest): true, "a: " + encode("# ééééééééééééééé\n"+manifest): true, "a: H4sIAAAAAAAAA8vOzEuxUghOTS5KLeEC": true,
-		"a: data:,kind:%20Secret%0A": true,
-		"reads the Secret\n":         false, "kind: SealedSecret": false, "description: Secret to read": false, `a: "\u003c"`: false,
+		"a: data:,kind:%20Secret%0A": true, `{"a": "{\"kind\": \"\u005cu0053ecret\"}"}`: true,
+		"reads the Secret\n": false, "kind: SealedSecret": false, "description: Secret to read": false, `a: "\u003c\u0060"`: false,
 		"preferredDuringSchedulingIgnoredDuringExecution: []": false, "path: /var/run/secrets/k8s/serviceaccount": false,
 	} {
 		if got := MayHideSecret(text); got != want {
