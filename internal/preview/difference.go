@@ -47,6 +47,11 @@ func (d *difference) changes() iter.Seq[*delta.Change] {
 // isRespelled reports whether a patch has changed the resource's text, which it can without changing its data.
 func (d *difference) isRespelled() bool { return d.AfterText != "" && d.AfterText != d.Document.Text }
 
+// changesIn is changes for a part of the resource.
+func (d *difference) changesIn(c *delta.Change) iter.Seq[*delta.Change] {
+	return func(yield func(*delta.Change) bool) { d.walk(c, yield) }
+}
+
 func (d *difference) walk(c *delta.Change, yield func(*delta.Change) bool) bool {
 	if d.ignored.hides(c) {
 		return true

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/inlay-krm/inlay/embedded"
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -14,10 +15,7 @@ import (
 // unified returns the resource's diff. Each changed string that is hard to read where it
 // stands is lifted out of its document, and follows it as a file of its own.
 func (d *difference) unified() (string, error) {
-	var first *delta.Change
-	for first = range d.changes() {
-		break
-	}
+	first := firstOf(d.changes())
 	if first == nil {
 		return "", nil
 	}
@@ -43,6 +41,13 @@ func (d *difference) unified() (string, error) {
 		printFile(file{path: d.pathOf(first), note: "The value is spelled differently"})
 	}
 	return out.String(), nil
+}
+
+func firstOf(changes iter.Seq[*delta.Change]) *delta.Change {
+	for c := range changes {
+		return c
+	}
+	return nil
 }
 
 // sources returns how to write the two versions of the resource itself.
@@ -144,6 +149,10 @@ func (d *difference) lift(c *delta.Change, floor tree.Secrecy) (files []file, er
 	switch {
 	case f.before == f.after: // Only the encoding differs.
 		return nil, nil
+	case c.Kind == delta.InDocument && len(d.ignored) > 0 && firstOf(d.changesIn(c)) == nil:
+		// All its changes are ignored, and its comments and layout go with them.
+		d.markLifted(c)
+		return nil, nil
 	case before.Binary || after.Binary:
 		f.note = "Binary values differ"
 	case isParsed(before) && isParsed(after) && cmp.Or(before.Document, after.Document) != nil:
@@ -163,9 +172,13 @@ func (d *difference) lift(c *delta.Change, floor tree.Secrecy) (files []file, er
 		f.path = d.pathOf(c)
 		files = []file{f}
 	}
+	d.markLifted(c)
+	return files, nil
+}
+
+func (d *difference) markLifted(c *delta.Change) {
 	d.isLifted[c.Old] = true
 	d.isLifted[c.New] = true
-	return files, nil
 }
 
 // contentsOf decodes both texts or neither, since a diff has one header for the two.
