@@ -47,13 +47,13 @@ test:
 	@test "$$INLAY_TEST_IMAGE" = 1 || echo "INLAY_TEST_IMAGE is not 1: the tests that build the image are skipped"
 	$(WITH_BIN) go test -count=1 -timeout=30m ./...
 
-# The packages that start goroutines. The corpus and the largest inputs are left out, since
-# they take minutes here. The flag is in GOFLAGS so that it reaches the binaries that tests build.
+# The packages that start goroutines. The corpus, the largest inputs and the random edits take
+# minutes here, and are left out. The flag is in GOFLAGS so that it reaches the binaries that tests build.
 race: export CGO_ENABLED := 1
 race: export GOFLAGS += -race
 race: export INLAY_CORPUS :=
 race:
-	go test -count=1 -timeout=30m -skip TestLimits $(addprefix ./internal/,engine derive export preview) ./transformer
+	go test -count=1 -timeout=30m -skip 'TestLimits|TestRandom' $(addprefix ./internal/,engine derive export preview) ./transformer
 	go test -count=1 -timeout=30m -run Enforce ./cmd/kubectl-inlay
 
 # One package has code that only Windows compiles.
