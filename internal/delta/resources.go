@@ -28,7 +28,9 @@ type Resource struct {
 	// Part is the document that holds the resource, perhaps among others.
 	Part manifest.Part
 
+	// A resource without a name goes by its generateName, and by how many like it stand before it.
 	generateName string
+	ordinal      int
 	// list is the parsed document if that is a list of resources, and index the position in it.
 	list  *manifest.Document
 	index int
@@ -76,6 +78,13 @@ func NewSide(files []manifest.File) (*Side, error) {
 			side.add(doc)
 		}
 	}
+	nameless := map[identity]int{}
+	for _, r := range side.Resources {
+		if id := r.identity(); id.name == "" {
+			r.ordinal = nameless[id]
+			nameless[id]++
+		}
+	}
 	return side, nil
 }
 
@@ -116,16 +125,19 @@ func WithoutHash(id kube.ID) string {
 	return id.Name
 }
 
-type identity struct{ group, kind, namespace, name, generateName string }
+type identity struct {
+	group, kind, namespace, name, generateName string
+	ordinal                                    int
+}
 
 // identity leaves out the group, so that a resource may move to another one.
 func (r *Resource) identity() identity {
-	return identity{kind: r.ID.Kind, namespace: cmp.Or(r.ID.Namespace, "default"), name: r.Name, generateName: r.generateName}
+	return identity{kind: r.ID.Kind, namespace: cmp.Or(r.ID.Namespace, "default"), name: r.Name, generateName: r.generateName, ordinal: r.ordinal}
 }
 
 // Resources pairs the resources by their identity: a kind, a namespace and a name without a
 // generator's hash. The pairs are in the order of the old side, and those with only a new
-// version come last. It is an error if a side has an identity twice.
+// version come last. It is an error if a side has an identity twice, but those without a name pair in their order.
 func Resources(before, after *Side) ([]Pair, error) {
 	identify := identifier(before, after)
 	oldByID, oldRepeats := index(before, identify)

@@ -171,6 +171,10 @@ func forEach(jobs []*job, work func(*job) error) error {
 	return all[:min(len(all), mostErrors)].Err()
 }
 
+func ambiguous(id kube.ID) error {
+	return problem.About(problem.New("no target tells this resource from another one, and the fork changes one of them"), problem.Resource(id), tree.Public)
+}
+
 // verify runs the entries of some jobs on all of upstream, and gives each job its outcome.
 // The run is lenient, so that the engine tells which marks the entries need.
 func verify(upstream *delta.Side, jobs []*job) error {
@@ -191,7 +195,7 @@ func verify(upstream *delta.Side, jobs []*job) error {
 	for _, change := range report.Changes {
 		id, _ := kube.Identify(change.Before)
 		if outcomes[id] == nil {
-			return problem.About(problem.New("no target tells this resource from another one that the fork changes"), problem.Resource(id), tree.Public)
+			return ambiguous(id)
 		}
 		outcomes[id].change = change
 	}

@@ -198,7 +198,7 @@ func sameComments(a, b string) bool {
 				continue
 			}
 			if i := slices.IndexFunc(commentStyles, func(style *regexp.Regexp) bool { return style.MatchString(line) }); i >= 0 {
-				all = append(all, strings.Join(strings.Fields(strings.TrimPrefix(commentStyles[i].FindString(line), "\uFEFF")), ""))
+				all = append(all, strings.Join(tokensOf(commentStyles[i].FindString(line)), ""))
 			}
 		}
 		slices.Sort(all)

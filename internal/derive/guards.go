@@ -3,9 +3,11 @@ package derive
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
@@ -13,24 +15,76 @@ import (
 // guarded adds the expectations for the leaves that an entry changes. A scalar behind
 // an index always gets one, since the index may come to mean another item.
 func (p planner) guarded(e entry, all []*delta.Change) entry {
+	// With create the entry would make again what upstream renames, and its pin would not notice.
+	mayCreate := p.needsCreate && slices.ContainsFunc(all, func(leaf *delta.Change) bool { return leaf.Old.Kind() == tree.Null })
 	for _, leaf := range all {
 		e.namesSecret = e.namesSecret || hasSecretKey(leaf)
+		if mayCreate {
+			e.expectOnce(neighbourOf(leaf))
+		}
 		isScalar := leaf.Old != nil && leaf.Old.Kind().IsScalar()
 		isOverridden := leaf.Kind == delta.Replaced || isScalar && !leaf.Old.IsItem()
 		if !isOverridden || leaf.Old.IsRepeated() || !isText(leaf.Old.Value().Text()) {
 			continue
 		}
+		e.expectOnce(flagBefore(leaf))
 		end := e.at
 		if len(e.selected) > 0 {
 			end = leaf
 		}
 		// The step to an item that is a scalar tests it already, unless it is an index too.
 		isTested := leaf.Old.IsItem() && !goesByIndex(leaf)
-		if p.Expect || isScalar && !isTested && slices.ContainsFunc(wayTo(end), goesByIndex) {
+		if p.Expect || isScalar && !isTested && (mayCreate || slices.ContainsFunc(wayTo(end), goesByIndex)) {
 			e.expect = append(e.expect, expectation(leaf, e.at))
 		}
 	}
 	return e
+}
+
+// expectOnce adds the expectation of a value that stays, unless that is nil or the entry has it.
+func (e *entry) expectOnce(c *delta.Change) {
+	if c == nil {
+		return
+	}
+	if one := expectation(c, e.at); !hasKey(e.expect, one.Key) {
+		e.expect = append(e.expect, one)
+		e.namesSecret = e.namesSecret || hasSecretKey(c)
+	}
+}
+
+func hasKey(children []tree.Child, key string) bool {
+	return slices.ContainsFunc(children, func(child tree.Child) bool { return child.Key == key })
+}
+
+// neighbourOf returns a scalar that stays beside a new key, if only that can show that their mapping is still there.
+func neighbourOf(leaf *delta.Change) *delta.Change {
+	holder := leaf.Parent
+	if leaf.Kind != delta.Added || holder.Kind != delta.InMapping || holder.Old.IsItem() || holder.Old.IsDocumentRoot() {
+		return nil
+	}
+	way := wayTo(holder)
+	if id, _ := kube.Identify(way[len(way)-1].Old.Stored()); id.IsBuiltIn() && holder.Old.Within() == nil {
+		return nil // Upstream cannot rename a field of Kubernetes.
+	}
+	for _, c := range unchangedIn(holder) {
+		if view.NameIn(c.Old.Stored(), nil) != "" {
+			return c
+		}
+	}
+	return nil
+}
+
+// flagBefore returns the flag that an item is the value of, as --port is in [--port, "80"], or nil.
+func flagBefore(item *delta.Change) *delta.Change {
+	isFlag := func(n *view.Node) bool { return strings.HasPrefix(n.Stored().Text(), "-") }
+	if !item.Old.IsItem() || item.Old.Index() == 0 || isFlag(item.Old) {
+		return nil
+	}
+	flag, _ := item.Parent.Follow(selector.Path{selector.ItemStep(item.Old.Index() - 1)})
+	if flag.Kind != delta.Same || !isFlag(flag.Old) || strings.Contains(flag.Old.Stored().Text(), "=") || goesByIndex(flag) {
+		return nil
+	}
+	return flag
 }
 
 func expectation(c, into *delta.Change) tree.Child {
@@ -70,9 +124,7 @@ func withIndexGuards(root *delta.Change, entries []entry) []entry {
 		return entries
 	}
 	if first := entries[0]; first.at != nil && first.at.Old == root.Old {
-		isThere := func(one tree.Child) bool {
-			return slices.ContainsFunc(first.expect, func(other tree.Child) bool { return other.Key == one.Key })
-		}
+		isThere := func(one tree.Child) bool { return hasKey(first.expect, one.Key) }
 		first.expect = slices.Concat(slices.DeleteFunc(guard.expect, isThere), first.expect)
 		first.namesSecret = first.namesSecret || guard.namesSecret
 		return slices.Concat([]entry{first}, entries[1:])

@@ -51,6 +51,7 @@ func (j *job) start() error {
 		return err
 	}
 	found := j.compare(j.old, j.want)
+	j.warnings = nil
 	j.relaid = map[string]bool{}
 	for _, texts := range found.relaid {
 		j.relaid[texts.fork] = true
@@ -127,6 +128,9 @@ type outcome struct {
 
 // judge finishes the job if its entries give the fork and need no mark. Else it prints better ones.
 func (j *job) judge(o *outcome) error {
+	if slices.ContainsFunc(o.entries, func(report engine.EntryReport) bool { return report.Targets > 1 }) {
+		return ambiguous(j.upstream.ID)
+	}
 	if err := firstFault(o.entries); err != nil {
 		return j.tryEachForm(err)
 	}
@@ -168,6 +172,14 @@ func firstFault(reports []engine.EntryReport) error {
 }
 
 func (j *job) addMarks(reports []engine.EntryReport) error {
+	asksForCreate := func(report engine.EntryReport) bool {
+		return slices.ContainsFunc(report.Marks, func(mark engine.Mark) bool { return mark.Directive == "" })
+	}
+	if !j.needsCreate && slices.ContainsFunc(reports, asksForCreate) {
+		j.needsCreate = true
+		j.triesStrings = false
+		return j.start()
+	}
 	for i, report := range reports {
 		// A mark in a list moves its items on, so the marks below it go in first.
 		slices.SortStableFunc(report.Marks, func(a, b engine.Mark) int { return len(b.Part.Path) - len(a.Part.Path) })

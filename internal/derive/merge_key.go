@@ -37,6 +37,14 @@ func keysOf(item *view.Node) []mergeKey {
 	return all
 }
 
+// bestKeyOf returns the first of them, or no key if there is none.
+func bestKeyOf(item *view.Node) mergeKey {
+	if keys := keysOf(item); len(keys) > 0 {
+		return keys[0]
+	}
+	return nil
+}
+
 // orWhole returns no key for an item that has none of the fields. A patch finds that one by its whole value.
 func (k mergeKey) orWhole(item *view.Node) mergeKey {
 	if slices.ContainsFunc(k, func(keys []string) bool { return item.Stored().Get(keys...) != nil }) {

@@ -26,7 +26,7 @@ func (p planner) operations(c *delta.Change) []entry {
 		for item := op.Holder; item != nil && item != c.Old && !tested[item]; item = item.Parent() {
 			tested[item] = true
 			pointer = pointer[:strings.LastIndex(pointer, "/")]
-			for _, keys := range append(keysOf(item), nil)[0] {
+			for _, keys := range bestKeyOf(item) {
 				field, _ := item.Find(selector.KeyPath(keys...))
 				add("test", pointer+pointerOf(keys), spell(field))
 			}

@@ -15,6 +15,8 @@ type planner struct {
 	Options
 	// triesStrings means that the entries for each string are tried on it alone. Else the first form is taken on trust.
 	triesStrings bool
+	// needsCreate means that some entry for the resource needs that option, and so more guards.
+	needsCreate bool
 	// renamed has upstream's name for each name that differs only in a generator's hash.
 	renamed map[string]string
 }

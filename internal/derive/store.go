@@ -49,10 +49,12 @@ func (p planner) store(c *delta.Change) []entry {
 	}
 	entries, _ := p.document(withChildren(c, asText), func([]entry) bool { return true })
 	for _, body := range []*tree.Node{removed, stored} {
-		if body != nil && p.Merge {
-			entries = append(entries, entry{kind: "merge", field: "patch", body: body})
-		} else if body != nil {
-			entries = append(entries, entry{field: "patch", body: body})
+		e := entry{field: "patch", body: body}
+		if p.Merge {
+			e.kind = "merge"
+		}
+		if body != nil {
+			entries = append(entries, e)
 		}
 	}
 	return entries

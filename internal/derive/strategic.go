@@ -83,6 +83,11 @@ func (b *builder) mapping(c *delta.Change, at selector.Path) *tree.Node {
 			field.Key = prefix + field.Key
 			fields = append(fields, field)
 		}
+		addUnlessEmpty := func(prefix string, value *tree.Node) {
+			if value.Len() > 0 {
+				add(prefix, value)
+			}
+		}
 		below := at.Append(child.Step())
 		child = asItems(child)
 		switch {
@@ -95,16 +100,12 @@ func (b *builder) mapping(c *delta.Change, at selector.Path) *tree.Node {
 			b.covered = append(b.covered, leaves(child)...)
 			add("", replacement(child))
 		case child.Kind == delta.InMapping:
-			if value := b.mapping(child, below); value.Len() > 0 {
-				add("", value)
-			}
+			addUnlessEmpty("", b.mapping(child, below))
 		default:
 			list := b.list(child, below)
-			for i, value := range []*tree.Node{list.items, list.deleted, list.order} {
-				if value.Len() > 0 {
-					add([]string{"", "$deleteFromPrimitiveList/", "$setElementOrder/"}[i], value)
-				}
-			}
+			addUnlessEmpty("", list.items)
+			addUnlessEmpty("$deleteFromPrimitiveList/", list.deleted)
+			addUnlessEmpty("$setElementOrder/", list.order)
 		}
 	}
 	return tree.NewMapping(fields...)

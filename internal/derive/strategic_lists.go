@@ -72,7 +72,7 @@ func (b *builder) keyedList(e *listEdit, at selector.Path) listPatch {
 	}
 	nameable := withoutSecrecy(e.New)
 	for _, j := range e.order() {
-		order = append(order, append(keysOf(nameable.Item(j)), nil)[0].nameOf(e.New.Item(j)))
+		order = append(order, bestKeyOf(nameable.Item(j)).nameOf(e.New.Item(j)))
 	}
 	if len(items) > 0 && !e.hasBuiltInKey() {
 		b.mergeKeys = slices.Insert(b.mergeKeys, keysAbove, tree.Child{Key: selectorOf(at), Value: e.key.spell()})

@@ -34,29 +34,31 @@ func ReadHolder(path string) (*Holder, error) {
 	if h.docs, err = manifest.Documents(file); err != nil {
 		return nil, h.fault(err)
 	}
-	var all, used []Holder
-	for _, h.doc = range h.docs {
-		for _, h.owner = range ownersIn(h.doc.Root(), path) {
-			all = append(all, *h)
-			if slices.ContainsFunc(h.patches(), isExported) {
-				used = append(used, *h)
+	// An earlier export decides the place. Else any place will do to which the host applies patches.
+	var all, candidates []Holder
+	for _, doc := range h.docs {
+		for _, owner := range ownersIn(doc.Root(), path) {
+			one := Holder{file: file, docs: h.docs, doc: doc, owner: owner}
+			all = append(all, one)
+			if slices.ContainsFunc(one.patches(), isExported) {
+				candidates = append(candidates, one)
 			}
 		}
 	}
-	if len(used) == 0 {
-		used = slices.DeleteFunc(all, Holder.isTaken)
+	if len(candidates) == 0 {
+		candidates = slices.DeleteFunc(slices.Clone(all), Holder.takesNoPatches)
 	}
 	switch {
 	case len(all) == 0:
 		return nil, h.fault(problem.New("the file holds no kustomization, no Flux Kustomization or HelmRelease, and no Argo CD Application with a source"))
-	case len(used) == 0:
+	case len(candidates) == 0:
 		return nil, h.fault(problem.New("Argo CD applies patches only to a source that it builds with kustomize, and not beside chart, helm, directory or plugin").
 			Hint("give a chart a kustomization with helmCharts, and export to that"))
-	case len(used) > 1:
-		return nil, h.fault(problem.New("the file has %d places for the patches", len(used)).
+	case len(candidates) > 1:
+		return nil, h.fault(problem.New("the file has %d places for the patches", len(candidates)).
 			Hint("export without --to, and paste the list into one of them, and only one; from then on --to finds it"))
 	}
-	return &used[0], used[0].check()
+	return &candidates[0], candidates[0].check()
 }
 
 // fault hides values, since a holder may have secret ones that nothing marks.
@@ -112,8 +114,8 @@ func sources(application *tree.Node) []selector.Path {
 	return paths
 }
 
-// isTaken reports whether the owner is in a source that Argo CD does not build with kustomize.
-func (h Holder) isTaken() bool {
+// takesNoPatches reports whether the owner is in a source that Argo CD does not build with kustomize.
+func (h Holder) takesNoPatches() bool {
 	if h.doc.Root().Get("kind").Text() != "Application" {
 		return false
 	}

@@ -108,6 +108,9 @@ var scenarios = map[string]struct {
 			{"name: proxy", "name: C", ""}, {"volumes: []", "volumes: [{name: w, emptyDir: {}}]", ""},
 		},
 	},
+	"a new item in one of two items of one name": {
+		strings.Replace(deployment, "name: proxy", "name: app\n        env: [{name: C, value: x}]", 1), operation("op: add, path: APP/env/-, value: {name: C}"), nil,
+	},
 	"new ports": {
 		"apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports: [{name: a, port: 53, protocol: UDP}, {name: b, port: 80}]\n",
 		onWeb("patch: [{op: add, path: /spec/ports/-, value: {name: c, port: 53, protocol: TCP}}, {op: add, path: /spec/ports/-, value: {name: d, port: 90}}, " +

@@ -80,7 +80,7 @@ func nameIn(list *view.Node, item *tree.Node) *tree.Node {
 func takenNames(list *view.Node) map[string]bool {
 	for at := list; at.Parent() != nil; at = at.Parent() {
 		isResourcesMetadata := at.Key() == "metadata" && at.Parent().Parent() == nil // It cannot be set aside.
-		if isResourcesMetadata || at.Kind() == tree.List && delta.MergeKeyOf(at) == nil {
+		if isResourcesMetadata || at.Kind() == tree.List && delta.MergeKeyOf(at) == nil || at.IsItem() && hasNamesake(at) {
 			return nil
 		}
 	}
@@ -89,6 +89,13 @@ func takenNames(list *view.Node) map[string]bool {
 		names[view.NameIn(item.Value, delta.MergeKeyOf(list))] = true
 	}
 	return names
+}
+
+func hasNamesake(item *view.Node) bool {
+	key := delta.MergeKeyOf(item.Parent())
+	return slices.ContainsFunc(item.Parent().Items(), func(other *view.Node) bool {
+		return other != item && view.NameIn(other.Stored(), key) == view.NameIn(item.Stored(), key)
+	})
 }
 
 // canMerge reports whether each item of each keyed list in a value has its key. Otherwise kustomize fails, or drops items.
