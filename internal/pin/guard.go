@@ -44,9 +44,6 @@ const (
 	expectIsNoYAML = "the entry's expect is a template that cannot be added to"
 )
 
-// mostValueNodes is the size of the largest item that is expected whole.
-const mostValueNodes = 12
-
 // guard gives each entry that is to be pinned an expect for each of its indexes, or warns of that index.
 func (p *pinner) guard(uses []*use, reports []*engine.Report) error {
 	guards := map[config.Location][]*guard{}
@@ -164,7 +161,7 @@ func (g *guard) merge(other *guard) {
 	}
 }
 
-// nameOf returns the fields that name the item at an index, or else its whole value, or nil.
+// nameOf returns the values by which a guard knows the item at an index, or nil.
 func nameOf(resource *tree.Node, index engine.Index) []field {
 	// Only outside strings does the resource say more than the list does, and opening one is costly.
 	item, rest := view.Raw(resource).Find(index.Path)
@@ -172,17 +169,11 @@ func nameOf(resource *tree.Node, index engine.Index) []field {
 		item = view.Raw(tree.NewMapping().Set("items", index.List)).Get("items").Item(index.Item)
 	}
 	value := index.List.Child(index.Item).Value
-	for name := range item.Names() {
-		var fields []field
-		for _, part := range name.Match {
-			fields = append(fields, field{part.Keys, plain(value.Get(part.Keys...))})
-		}
-		return fields
+	var fields []field
+	for _, keys := range item.Signs() {
+		fields = append(fields, field{keys, plain(value.Get(keys...))})
 	}
-	if value.Size() > mostValueNodes || view.HasLines(value.Text()) {
-		return nil
-	}
-	return []field{{value: plain(value)}}
+	return fields
 }
 
 // plain returns a value without what ties it to the document that it was read from.
