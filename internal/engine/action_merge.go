@@ -22,6 +22,7 @@ func (a *patchAction) merge(s *step, place *selector.Place, value *tree.Node, bo
 		changes = acrossStores(changes, value, place.SharedStores(), s.Options)
 	}
 	options := a.mergeOptions(s, place, body.document)
+	options.PicksBlocks = body.kind == config.Strategic || s.Options.Strict
 	if body.kind == config.Merge {
 		return options.Merge(value, changes, s.schemas.At(place))
 	}

@@ -19,7 +19,8 @@ func blockKey(old, patch *tree.Node) string {
 	}
 	for _, key := range keys {
 		have, given := old.AsMapping().Get(key), patch.Get(key)
-		isAnother := old.Kind() == tree.List || have != nil && have.Text() != given.Text()
+		hasIdentity := have != nil || key == "@" && old.Kind() == tree.Mapping // A block without arguments has empty ones.
+		isAnother := old.Kind() == tree.List || hasIdentity && have.Text() != given.Text()
 		if given.Kind() != tree.Null && isAnother {
 			return key
 		}

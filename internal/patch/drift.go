@@ -11,6 +11,9 @@ import (
 type Options struct {
 	// IfAbsent adds what is missing, and changes nothing that is there.
 	IfAbsent bool
+	// PicksBlocks means that a mapping of the patch says by its arguments which block it is
+	// about. Otherwise they are one more key, as they are to RFC 7396.
+	PicksBlocks bool
 	// Layout is nil if no mapping is special.
 	Layout Layout
 	// HoldsDocument reports whether the string under a key is a document. It may be nil.

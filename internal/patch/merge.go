@@ -84,8 +84,6 @@ type mapping struct {
 	// values has the new value at each index of base that changes, or nil to remove it.
 	values map[int]*tree.Node
 	added  []tree.Child
-	// picksBlocks means that a mapping of the patch says by its arguments which block it is about.
-	picksBlocks bool
 	// hasContent means that the patch has a key which does more than name an item.
 	hasContent bool
 }
@@ -123,7 +121,7 @@ func (m *mapping) update(child tree.Child, removes bool, change changer) error {
 	var value *tree.Node
 	var err error
 	switch key := blockKey(old, child.Value); {
-	case key != "" && (m.picksBlocks || isMarked(child.Value)):
+	case key != "" && (m.PicksBlocks || isMarked(child.Value)):
 		value, err = m.mergeBlock(old, key, at, removes, change)
 	case removes:
 		m.removeKey(at)

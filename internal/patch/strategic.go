@@ -98,7 +98,6 @@ func (s Strategic) mapping(doc *tree.Node, at *position, schema Schema) (*tree.N
 		return s.write(at, doc, value), err
 	}
 	m := s.newMapping(doc, at, schema)
-	m.picksBlocks = true // A merge patch does not, since to RFC 7396 the arguments are one more key.
 	for _, child := range patch.All() {
 		if IsDirective(child.Key) {
 			m.hasContent = m.hasContent || child.Key != patchDirective
