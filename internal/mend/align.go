@@ -120,7 +120,7 @@ type speller struct {
 	fit func(t *token, at stop) (string, bool)
 	// insert returns the text of a new token for the stop at an index. It is nil if none may be inserted or dropped.
 	insert func(stops []stop, at int) (string, bool)
-	// endsWithToken means that none may be inserted after the last one.
+	// endsWithToken means that the last token stays the last: it is not dropped, and none is inserted after it.
 	endsWithToken bool
 }
 
@@ -193,7 +193,8 @@ func (s speller) offer(tokens []token, stops []stop, i, j int, option func(cost 
 			option(insertion, &link{-1, j, text}, i, j+1)
 		}
 	}
-	if hasToken && tokens[i].isName() && !stays(&tokens[i], stops) {
+	mustEnd := s.endsWithToken && i == len(tokens)-1
+	if hasToken && !mustEnd && tokens[i].isName() && !stays(&tokens[i], stops) {
 		option(insertion, &link{i, -1, ""}, i+1, j)
 	}
 }

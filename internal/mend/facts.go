@@ -1,6 +1,7 @@
 package mend
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,12 @@ func settingOf(node *view.Node) string {
 // everyday matches the values that unrelated settings often share: switches, small numbers and round quantities.
 var everyday = lazy.Regexp(`(?i)^(|true|false|yes|no|on|off|none|null|enabled|disabled|default|auto|-?\d{1,3}|\d0+|[\d.]+[a-z%]{1,3}|\PL{1,2})$`)
 
+// switchValue matches the values of a switch, and emptyValue those that hold nothing.
+var (
+	switchValue = lazy.Regexp(`(?i)^(true|false|yes|no|on|off|enabled|disabled)$`)
+	emptyValue  = lazy.Regexp(`^(|null|\{\}|\[\])$`)
+)
+
 // rarity grades how much it says that two settings have this value.
 func rarity(value string) grade {
 	const long = 8
@@ -76,6 +83,49 @@ func rarity(value string) grade {
 		return enough
 	}
 	return some
+}
+
+// runOtherImages reports whether two contents both name images, and none in common.
+func runOtherImages(a, b delta.Content) bool {
+	imagesOf := func(content delta.Content) (images []string) {
+		for one := range content {
+			if strings.HasSuffix(one.Keys, "\x00"+imageKey) {
+				images = append(images, path.Base(one.Value)) // An image keeps that name under another publisher.
+			}
+		}
+		return images
+	}
+	first, second := imagesOf(a), imagesOf(b)
+	isShared := func(image string) bool { return slices.Contains(second, image) }
+	return len(first) > 0 && len(second) > 0 && !slices.ContainsFunc(first, isShared)
+}
+
+// census counts what one document or resource holds. What stands in it several times identifies nothing.
+type census struct {
+	// values counts the single values, keys the keys, and items the names of items.
+	values, keys, items map[string]int
+}
+
+// censusAround returns the census of the document or the resource that a node is in.
+func (s *search) censusAround(node *view.Node) census {
+	root := rootOf(node)
+	c, isKnown := s.censuses[root]
+	if isKnown {
+		return c
+	}
+	c = census{values: map[string]int{}, keys: map[string]int{}, items: map[string]int{}}
+	for one := range root.All() {
+		if one.IsItem() {
+			c.items[s.ItemName(one)]++
+		} else {
+			c.keys[one.Key()]++
+		}
+		if isSingle(one) {
+			c.values[settingOf(one)]++
+		}
+	}
+	s.censuses[root] = c
+	return c
 }
 
 // isPort reports whether a fact is the number of a Service's or a container's port.

@@ -95,7 +95,7 @@ func (j *job) plan() {
 	places := slices.Concat(j.old.Places, j.old.Checked)
 	isKept := func(place *upgrade.Place) bool {
 		versions := j.Follow(place)
-		return len(versions) == len(place.Way) && (len(j.now.At(place.SpotIn(versions))) > 0 || j.now.Checks(place.SpotIn(versions)))
+		return len(versions) == len(place.Way) && (j.now.Repeats(place, place.SpotIn(versions)) || j.now.Checks(place.SpotIn(versions)))
 	}
 	if !j.isBroken && !slices.ContainsFunc(places, func(place *upgrade.Place) bool { return !isKept(place) }) {
 		return

@@ -192,9 +192,15 @@ func survives(node *view.Node, came pool) bool {
 // movedTo returns the evidence that a value on a trail's way has moved to a new one, or "".
 //
 // What one container loses and another gains is no move, and neither is it between two probes,
-// or any two things of one sort. The exception is an item with a name, as when a rule joins another group.
+// or any two things of one sort. The exception is an item with a name that stands nowhere else,
+// as when a rule joins another group. Even that does not hold for a container's variables and mounts.
 func (s *search) movedTo(t trail, node, came *view.Node) string {
+	from, to := t.parting(node, came)
+	changesItem := slices.ContainsFunc(from, (*view.Node).IsItem) && slices.ContainsFunc(to, (*view.Node).IsItem)
 	if node.IsItem() && !isSingle(node) && s.nameOf(node) != "" {
+		if changesItem && (slices.ContainsFunc(from, isContainer) || s.censusAround(node).items[s.nameOf(node)] > 1) {
+			return ""
+		}
 		evidence := s.likeMove(node, came)
 		// Where most of a list has gone to others, the rest need no more than a name that is rare and the very same.
 		isPartOfSplit := node != t.Way[len(t.versions)]
@@ -203,19 +209,26 @@ func (s *search) movedTo(t trail, node, came *view.Node) string {
 		}
 		return evidence
 	}
-	way := upgrade.WayTo(came)
-	for depth := len(t.versions) - 1; depth >= 0; depth-- {
-		fork := slices.Index(way, t.versions[depth])
-		if fork < 0 {
-			continue
-		}
-		from, to := t.Way[depth+1], way[min(fork+1, len(way)-1)]
-		if from != node && (from.IsItem() && to.IsItem() || areOneSort(opened(from), opened(to))) {
-			return ""
-		}
-		break
+	if changesItem || len(from) > 0 && len(to) > 0 && areOneSort(opened(from[0]), opened(to[0])) {
+		return ""
 	}
 	return s.likeMove(node, came)
+}
+
+func isContainer(node *view.Node) bool {
+	return node.IsItem() && strings.HasSuffix(strings.ToLower(node.Parent().Key()), "containers")
+}
+
+// parting returns the ways to an old value and to a new one from where they part, without
+// those two. They are empty if the values are in resources that are no versions of each other.
+func (t *trail) parting(node, came *view.Node) (from, to upgrade.Way) {
+	way := upgrade.WayTo(came.Parent())
+	for depth, version := range slices.Backward(t.versions) {
+		if fork := slices.Index(way, version); fork >= 0 {
+			return t.Way[depth+1 : slices.Index(t.Way, node)], way[fork+1:]
+		}
+	}
+	return nil, nil
 }
 
 // areOneSort reports whether two mappings have more keys in common than the one that may have moved, and most of them.
@@ -231,9 +244,13 @@ func areOneSort(a, b *view.Node) bool {
 
 // likeMove returns the evidence that two values in different places are one, or "".
 func (s *search) likeMove(gone, came *view.Node) string {
+	from, to := s.wordsTo(gone), s.wordsTo(came)
+	if areOpposed(without(from, to), without(to, from)) {
+		return ""
+	}
 	if !isSingle(gone) {
 		old, now := s.memberOf(gone, nil, 0), s.memberOf(came, nil, 0)
-		m := newSiblings().compare(old, now)
+		m := s.newSiblings().compare(old, now)
 		if m.likeness < clearLikeness || m.isStranger || m.telling == none && m.shared < 2 {
 			return ""
 		}
@@ -242,7 +259,7 @@ func (s *search) likeMove(gone, came *view.Node) string {
 	if gone.IsItem() != came.IsItem() && view.FlagOf(gone.Value().Text()+came.Value().Text()) == "" || s.isNameOfItem(gone) != s.isNameOfItem(came) {
 		return ""
 	}
-	words := commonEnd(s.wordsTo(gone), s.wordsTo(came))
+	words := commonEnd(from, to)
 	// The whole key must be there, or else so much of the path that it cannot be chance.
 	const long = 3
 	hasKey := words >= max(len(wordsOf(s.nameOf(gone))), 1) && words >= len(wordsOf(s.nameOf(came)))
@@ -254,15 +271,8 @@ func (s *search) likeMove(gone, came *view.Node) string {
 
 // isOnlyOne reports whether a single value has a key that nothing else in its document has, and is no switch.
 func (s *search) isOnlyOne(node *view.Node) bool {
-	if node.Kind() == tree.Bool || settingOf(node) == "" {
-		return false
-	}
-	for other := range rootOf(node).All() {
-		if other != node && other.Key() == node.Key() {
-			return false
-		}
-	}
-	return true
+	isSwitch := node.Kind() == tree.Bool || settingOf(node) == ""
+	return !isSwitch && !node.IsItem() && s.censusAround(node).keys[node.Key()] == 1
 }
 
 func (s *search) isNameOfItem(node *view.Node) bool {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
-	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/upgrade"
@@ -18,6 +17,7 @@ type search struct {
 	siblings map[collections]*siblings
 	families map[string]*siblings
 	scopes   map[[2]*view.Node]*scope
+	censuses map[*view.Node]census
 	// resources has the resource of each root that a search has come by.
 	resources map[*view.Node]*upgrade.Resource
 }
@@ -25,7 +25,7 @@ type search struct {
 func newSearch(renders *upgrade.Renders) *search {
 	return &search{
 		Renders: renders, siblings: map[collections]*siblings{}, families: map[string]*siblings{},
-		scopes: map[[2]*view.Node]*scope{}, resources: map[*view.Node]*upgrade.Resource{},
+		scopes: map[[2]*view.Node]*scope{}, censuses: map[*view.Node]census{}, resources: map[*view.Node]*upgrade.Resource{},
 	}
 }
 
@@ -127,21 +127,25 @@ func (s *search) goOn(t trail, anchor int) (*trail, *loss) {
 // changed and shifted. To follow that rewrites an index, so mere likeness of position will not do.
 func (s *search) child(node, parent *view.Node, name []selector.Field) *view.Node {
 	version := s.Child(node, parent, name)
-	isNamed := len(name) > 0 || view.FlagOf(node.Value().Text()) != "" || node.IsItem() && s.NameField(node) != nil
-	if version == nil || !node.IsItem() || !version.IsItem() || isNamed || node.Index() == version.Index() || tree.Equal(node.Value(), version.Value()) {
+	if version == nil || !node.IsItem() || !version.IsItem() {
+		return version
+	}
+	isNamed := len(name) > 0 || view.FlagOf(node.Value().Text()) != "" || s.NameField(node) != nil
+	// Where the list has another length, a collection at the old index may as well be a newcomer.
+	isInPlace := node.Index() == version.Index() && (node.Kind().IsScalar() || node.Parent().Stored().Len() == parent.Stored().Len())
+	if isNamed || isInPlace || tree.Equal(node.Value(), version.Value()) {
 		return version
 	}
 	if isSingle(node) {
 		// It may be the value of the flag before it, or a directive that keeps its first word, as in timeout server 1s.
-		flag := node.Parent().Item(node.Index() - 1).Value().Text()
-		followsFlag := strings.HasPrefix(flag, "-") && flag == version.Parent().Item(version.Index()-1).Value().Text()
+		followsFlag := upgrade.FlagBefore(node) != ""
 		word, _, hasWords := strings.Cut(node.Value().Text(), " ")
 		if followsFlag || hasWords && node.Parent().Stored().Repeatable() && strings.HasPrefix(version.Value().Text(), word+" ") {
 			return version
 		}
 		return nil
 	}
-	if newSiblings().compare(s.memberOf(node, nil, 0), s.memberOf(version, nil, 0)).likeness < clearLikeness {
+	if s.newSiblings().compare(s.memberOf(node, nil, 0), s.memberOf(version, nil, 0)).likeness < clearLikeness {
 		return nil
 	}
 	return version
@@ -152,6 +156,11 @@ func (s *search) child(node, parent *view.Node, name []selector.Field) *view.Nod
 func (s *search) findAgain(t trail, anchor int) (*trail, *loss) {
 	depth := len(t.versions)
 	lost := &loss{gone: t.Way[depth], before: t}
+	if below, twin := t.dottedTwin(); twin != nil {
+		if found, _ := s.goOn(t.over(below, *twin), below); found != nil {
+			return found, nil
+		}
+	}
 	var around *siblings
 	if depth == 0 {
 		around = s.family(t.Resource.ID)
@@ -204,8 +213,12 @@ func familyOf(id kube.ID) string {
 // identity leads to the fields that name a resource.
 var identity = [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
 
-func newSiblings() *siblings {
-	return &siblings{held: map[delta.Fact]int{}, words: map[string]int{}, isWitnessed: func(string, string) bool { return false }}
+func namesIn(render *upgrade.Render) *vocabulary {
+	names := &vocabulary{}
+	for _, r := range render.All {
+		names.add(r.Name)
+	}
+	return names
 }
 
 // family returns the resources that are of one family with the given one.
@@ -214,12 +227,9 @@ func (s *search) family(id kube.ID) *siblings {
 	if s.families[name] != nil {
 		return s.families[name]
 	}
-	family := newSiblings()
-	all := newSiblings()
-	for _, r := range s.Old.All {
-		all.noteName(r.Name)
-	}
-	family.isReleaseWord = all.isCommon
+	family := s.newSiblings()
+	family.oldNames = namesIn(s.Old)
+	family.newNames = namesIn(s.New)
 	memberOf := func(r *upgrade.Resource) *member {
 		s.resources[r.Root()] = r
 		return &member{node: r.Root(), name: r.Name, facts: factsOf(r.Root(), identity...)}
@@ -284,9 +294,8 @@ func (s *search) children(old, now *view.Node, name []selector.Field) *siblings 
 	if s.siblings[key] != nil {
 		return s.siblings[key]
 	}
-	all := newSiblings()
+	all := s.newSiblings()
 	all.areKeys = old.Kind() == tree.Mapping
-	all.isWitnessed = func(gone, came string) bool { return s.isWitnessed(old, now, gone, came) }
 	// A gap is known by the index that the neighbour above it has in the new list.
 	gap := -1
 	stayed := map[*view.Node]bool{}
@@ -326,10 +335,10 @@ func (s *search) children(old, now *view.Node, name []selector.Field) *siblings 
 	return all
 }
 
-// isWitnessed reports whether a value that was one name is another now, in the document
-// or the resource around two collections. That is how a reference follows a rename.
-func (s *search) isWitnessed(old, now *view.Node, gone, came string) bool {
-	return s.scope(rootOf(old), rootOf(now)).replaced[[2]string{gone, came}]
+// isWitnessed reports whether a value that was one member's name is the other's now, in the
+// document or the resource around them. That is how a reference follows a rename.
+func (s *search) isWitnessed(gone, came *member) bool {
+	return s.scope(rootOf(gone.node), rootOf(came.node)).replaced[[2]string{gone.name, came.name}]
 }
 
 // rootOf returns the root of the document or the resource that a node is in.

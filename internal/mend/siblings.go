@@ -21,19 +21,17 @@ type member struct {
 
 // siblings are the resources of a family, or the children of one collection, in both renders.
 type siblings struct {
+	search *search
 	// gone are only in the old render, and came only in the new one.
 	gone, came []*member
 	// held counts, for each fact, the siblings that stayed and have it. A fact that many have proves little.
 	held map[delta.Fact]int
-	// words counts the same for the words of names, of which there are names in all.
-	words map[string]int
-	names int
-	// isReleaseWord is nil unless the siblings are resources. It reports the words that most resources of any kind have.
-	isReleaseWord func(word string) bool
+	// names are those that the siblings had in the old render.
+	names vocabulary
+	// oldNames and newNames are those of all resources, of any kind. They are nil unless the siblings are resources.
+	oldNames, newNames *vocabulary
 	// areKeys means that the siblings are those of a mapping.
 	areKeys bool
-	// isWitnessed reports whether upstream has put one key in the place of another where it is referred to.
-	isWitnessed func(gone, came string) bool
 
 	// byFact and byName find the members that are worth comparing with one of the other side.
 	byFact map[delta.Fact][]*member
@@ -41,6 +39,8 @@ type siblings struct {
 	inGap  map[int]int
 	isGone map[*member]bool
 }
+
+func (s *search) newSiblings() *siblings { return &siblings{search: s, held: map[delta.Fact]int{}} }
 
 // nearest returns the indexes of those siblings that stayed, out of count, which stand near one that is
 // gone. Lookalikes mostly stand together, and what all have in common shows in any few of them.
@@ -71,14 +71,7 @@ func (s *siblings) stays(old, now *member) {
 			s.held[one]++
 		}
 	}
-	s.noteName(old.name)
-}
-
-func (s *siblings) noteName(name string) {
-	s.names++
-	for _, word := range slices.Compact(slices.Sorted(slices.Values(wordsOf(name)))) {
-		s.words[word]++
-	}
+	s.names.add(old.name)
 }
 
 // allFacts gives a single value as one fact.
@@ -97,7 +90,7 @@ func (s *siblings) index() {
 	s.isGone = map[*member]bool{}
 	for _, one := range s.gone {
 		s.isGone[one] = true
-		s.noteName(one.name)
+		s.names.add(one.name)
 	}
 	for _, one := range slices.Concat(s.gone, s.came) {
 		for known := range one.allFacts() {
@@ -108,10 +101,9 @@ func (s *siblings) index() {
 	}
 }
 
-// isCommon reports whether most names have a word, as they have that of their release.
-func (s *siblings) isCommon(word string) bool {
-	const few = 3
-	return s.words[word] >= few && 2*s.words[word] > s.names
+// isReleaseWord reports whether most resources of either render have a word in their names.
+func (s *siblings) isReleaseWord(word string) bool {
+	return s.oldNames.isCommon(word) || s.newNames.isCommon(word)
 }
 
 // match is the evidence that a member which came is one which is gone.
@@ -131,7 +123,8 @@ type match struct {
 	// isTwin means that they are keys which differ only in case, - and _.
 	isTwin bool
 	// isAlone means that nothing else left or came between their neighbours.
-	isAlone     bool
+	isAlone bool
+	// isWitnessed means that upstream has put the one key in the place of the other where it is referred to.
 	isWitnessed bool
 	areKeys     bool
 }
@@ -146,8 +139,8 @@ func (s *siblings) weight(one delta.Fact) float64 {
 }
 
 func (s *siblings) compare(gone, came *member) match {
-	m := match{gone: gone, came: came, names: relate(gone.name, came.name, s.isCommon), areKeys: s.areKeys}
-	m.isTwin = s.areKeys && folded(gone.name) == folded(came.name)
+	m := match{gone: gone, came: came, names: relate(gone.name, came.name, s.names.isCommon), areKeys: s.areKeys}
+	m.isTwin = s.areKeys && folded(gone.name) == folded(came.name) && hasTwins(gone.node)
 	m.isAlone = gone.gap == came.gap && s.inGap[gone.gap] == 2
 	if (gone.facts == nil) != (came.facts == nil) || gone.facts != nil && gone.node.Kind() != came.node.Kind() {
 		return m
@@ -155,14 +148,18 @@ func (s *siblings) compare(gone, came *member) match {
 	var shared, all float64
 	others := came.allFacts()
 	isCounted := map[string]bool{}
-	rare := map[bool]int{} // By whether they are shared.
+	var rareShared, rareLost int
 	for one := range gone.allFacts() {
 		all += s.weight(one)
-		if rarity(one.Value) == enough {
-			rare[others[one]]++
-		}
+		isRare := rarity(one.Value) == enough
 		if !others[one] {
+			if isRare {
+				rareLost++
+			}
 			continue
+		}
+		if isRare {
+			rareShared++
 		}
 		shared += s.weight(one)
 		m.shared++
@@ -176,17 +173,17 @@ func (s *siblings) compare(gone, came *member) match {
 	for one := range others {
 		all += s.weight(one)
 	}
-	m.isStranger = rare[true] == 0 && rare[false] > 1
+	m.isStranger = rareShared == 0 && rareLost > 1
 	isEmpty := all == 0
 	if isEmpty {
-		m.isWitnessed = s.areKeys && s.isWitnessed(gone.name, came.name)
+		m.isWitnessed = s.areKeys && s.search.isWitnessed(gone, came)
 		return m
 	}
 	m.likeness = 2 * shared / all
-	if m.likeness < clearLikeness && s.isReleaseWord != nil {
+	if m.likeness < clearLikeness && s.oldNames != nil {
 		m.names = relate(gone.name, came.name, s.isReleaseWord)
 	}
-	m.isWitnessed = s.areKeys && m.likeness >= leastLikeness && s.isWitnessed(gone.name, came.name)
+	m.isWitnessed = s.areKeys && m.likeness >= leastLikeness && s.search.isWitnessed(gone, came)
 	return m
 }
 
@@ -247,21 +244,6 @@ func (m match) byContent() grade {
 	return none
 }
 
-// isSplit reports whether a good part of what is gone went to others than the match's successor.
-func (s *siblings) isSplit(m match) bool {
-	var all, elsewhere float64
-	for one := range m.gone.facts {
-		all += s.weight(one)
-		holders := s.byFact[one]
-		isOnlyOurs := s.held[one] == 0 && len(holders) > 1 && !s.isGone[holders[1]] // Those that are gone come first.
-		if isOnlyOurs && !m.came.facts[one] {
-			elsewhere += s.weight(one)
-		}
-	}
-	const goodPart = 0.25
-	return elsewhere > goodPart*all
-}
-
 // beats reports whether the match is clearly better than a rival for one of its members.
 func (m match) beats(rival match) bool {
 	const clearLead = 0.15
@@ -273,8 +255,9 @@ func (m match) beats(rival match) bool {
 	case rival.likeness < rivalShare*m.likeness:
 		return rival.names.share <= m.names.share || !rival.isCredible()
 	}
-	// Between two that are about as alike, the name decides.
-	return m.likeness >= rivalShare*rival.likeness && m.names.grade > none && m.names.share >= rival.names.share+clearLead
+	// Between two that are about as alike, the name decides. It takes almost the same name to outweigh the content.
+	isAsAlike := m.likeness >= rival.likeness || m.names.grade == enough && m.likeness >= rivalShare*rival.likeness
+	return isAsAlike && m.names.grade > none && m.names.share >= rival.names.share+clearLead
 }
 
 // rank compares a member with those of the other side that have anything in common with it, the likest first.
@@ -319,7 +302,7 @@ func (s *siblings) successor(node *view.Node) (found *match, candidates []match)
 	matches := s.rank(s.gone[at])
 	for _, m := range matches {
 		isRival := func(other match) bool { return (other.gone != m.gone || other.came != m.came) && !m.beats(other) }
-		if m.isCredible() && !s.isSplit(m) && !slices.ContainsFunc(matches, isRival) && !slices.ContainsFunc(s.rank(m.came), isRival) {
+		if m.isCredible() && !s.isDoubtful(m) && !slices.ContainsFunc(matches, isRival) && !slices.ContainsFunc(s.rank(m.came), isRival) {
 			return &m, nil
 		}
 	}

@@ -16,7 +16,7 @@ func (t *trail) isReachedBy(outcome *upgrade.Outcome) bool {
 	if t.isCheck {
 		return outcome.Checks(t.spot())
 	}
-	return len(outcome.At(t.spot())) > 0
+	return outcome.Repeats(t.Place, t.spot())
 }
 
 // trial returns what keeps an outcome on the new render from being the one that the trails ask for, or nil.

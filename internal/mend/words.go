@@ -93,6 +93,9 @@ func spellItem(item *view.Node) string {
 	if len(item.Step().Match) == 0 {
 		return "the same item"
 	}
+	if flag := upgrade.FlagBefore(item); flag != "" {
+		return "the value of " + flag
+	}
 	return spellName(item)
 }
 

@@ -14,6 +14,9 @@ const mostValues = 2_000_000
 // Documents holds documents until they are taken. It is safe for concurrent use.
 // The zero value is empty, and a nil one keeps nothing.
 type Documents struct {
+	// Shares means that a document stays for all who ask for it, as several runs on one input do.
+	Shares bool
+
 	mutex  sync.Mutex
 	kept   map[source][]*embedded.Document
 	values int
@@ -27,6 +30,11 @@ type source struct {
 
 // OpenAndKeep is [embedded.Open], and keeps the document if there is room.
 func (d *Documents) OpenAndKeep(text string, options embedded.Options) (*embedded.Document, error) {
+	if d != nil && d.Shares {
+		if doc := d.take(source{text, options}); doc != nil {
+			return doc, nil
+		}
+	}
 	doc, err := embedded.Open(text, options)
 	if d == nil || err != nil {
 		return doc, err
@@ -46,7 +54,7 @@ func (d *Documents) OpenAndKeep(text string, options embedded.Options) (*embedde
 }
 
 // TakeOrOpen is [embedded.Open], and parses nothing if such a document is kept.
-// It gives each away once, so that its memory is freed when the caller is done.
+// Unless Shares is set it gives each away once, so that its memory is freed when the caller is done.
 func (d *Documents) TakeOrOpen(text string, options embedded.Options) (*embedded.Document, error) {
 	if doc := d.take(source{text, options}); doc != nil {
 		return doc, nil
@@ -66,7 +74,9 @@ func (d *Documents) take(key source) *embedded.Document {
 	}
 	last := len(docs) - 1
 	doc := docs[last]
-	docs[last] = nil
-	d.kept[key] = docs[:last]
+	if !d.Shares {
+		docs[last] = nil
+		d.kept[key] = docs[:last]
+	}
 	return doc
 }

@@ -31,3 +31,16 @@ func TestADocumentIsTakenOnceAndOnlyAsItWasRead(t *testing.T) {
 		}
 	}
 }
+
+func TestSharedDocumentsStay(t *testing.T) {
+	documents := &Documents{Shares: true}
+	first, err := documents.OpenAndKeep("a: 1\n", embedded.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, open := range []func(string, embedded.Options) (*embedded.Document, error){documents.TakeOrOpen, documents.OpenAndKeep, documents.TakeOrOpen} {
+		if doc, _ := open("a: 1\n", embedded.Options{}); doc != first {
+			t.Error("the document was parsed again")
+		}
+	}
+}

@@ -8,11 +8,14 @@ package upgrade
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/kube"
+	"github.com/inlay-krm/inlay/internal/parsed"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
@@ -31,6 +34,8 @@ type Render struct {
 	// All has the resources in the order of the input.
 	All  []*Resource
 	byID map[identity]*Resource
+	// documents lets the runs and the views parse each embedded document once.
+	documents *parsed.Documents
 	// err is the first fault in a resource that was opened.
 	err error
 }
@@ -68,7 +73,11 @@ func Pair(before, after *delta.Side) (*Renders, error) {
 		return nil, err
 	}
 	resources := map[*delta.Resource]*Resource{}
-	r := &Renders{Old: newRender(before, resources), New: newRender(after, resources), changes: map[[2]*view.Node]*delta.Change{}, nameFields: map[*view.Node][]string{}}
+	documents := &parsed.Documents{Shares: true}
+	r := &Renders{
+		Old: newRender(before, documents, resources), New: newRender(after, documents, resources),
+		changes: map[[2]*view.Node]*delta.Change{}, nameFields: map[*view.Node][]string{},
+	}
 	for _, pair := range pairs {
 		if old, now := resources[pair.Old], resources[pair.New]; old != nil && now != nil {
 			old.Other = now
@@ -78,8 +87,8 @@ func Pair(before, after *delta.Side) (*Renders, error) {
 	return r, nil
 }
 
-func newRender(side *delta.Side, resources map[*delta.Resource]*Resource) *Render {
-	render := &Render{Side: side, byID: map[identity]*Resource{}}
+func newRender(side *delta.Side, documents *parsed.Documents, resources map[*delta.Resource]*Resource) *Render {
+	render := &Render{Side: side, documents: documents, byID: map[identity]*Resource{}}
 	for _, one := range side.Resources {
 		resource := &Resource{Resource: one, render: render, open: sync.OnceValues(one.Open)}
 		render.All = append(render.All, resource)
@@ -108,7 +117,7 @@ func (r *Resource) Root() *view.Node {
 			r.render.err = cmp.Or(r.render.err, err)
 			return nil
 		}
-		r.root = view.Of(kube.Hide(root))
+		r.root = view.OfParsed(kube.Hide(root), r.render.documents)
 	}
 	return r.root
 }
@@ -172,6 +181,9 @@ func (r *Renders) Child(node, parent *view.Node, name []selector.Field) *view.No
 			return plain(item)
 		}
 	}
+	if value := valueOfSameFlag(node, parent); value != nil && len(name) == 0 {
+		return value
+	}
 	step := selector.KeyStep(node.Key())
 	if node.IsItem() {
 		step = selector.ItemStep(node.Index())
@@ -181,6 +193,37 @@ func (r *Renders) Child(node, parent *view.Node, name []selector.Field) *view.No
 		return nil
 	}
 	return plain(last.New)
+}
+
+func isFlag(item *view.Node) bool {
+	text := item.Value().Text()
+	return len(text) > 1 && text[0] == '-' && !unicode.IsDigit(rune(text[1]))
+}
+
+// FlagBefore returns the flag whose value an item is, as 80 is in [--port, 80], or "".
+func FlagBefore(item *view.Node) string {
+	if !item.IsItem() || item.Index() == 0 || !item.Kind().IsScalar() || isFlag(item) {
+		return ""
+	}
+	if before := item.Parent().Item(item.Index() - 1); isFlag(before) && !strings.Contains(before.Value().Text(), "=") {
+		return before.Value().Text()
+	}
+	return ""
+}
+
+// valueOfSameFlag returns the item of another list that follows the same flag as the given one, if each list has one such.
+func valueOfSameFlag(item, list *view.Node) *view.Node {
+	flag := FlagBefore(item)
+	if flag == "" {
+		return nil
+	}
+	valuesIn := func(list *view.Node) []*view.Node {
+		return slices.DeleteFunc(slices.Clone(list.Items()), func(one *view.Node) bool { return FlagBefore(one) != flag })
+	}
+	if values := valuesIn(list); len(values) == 1 && len(valuesIn(item.Parent())) == 1 {
+		return values[0]
+	}
+	return nil
 }
 
 // isSameItem reports whether two items that delta has paired are surely one. Delta also
@@ -196,8 +239,7 @@ func (r *Renders) isSameItem(item, other *view.Node, name []selector.Field) bool
 		return true
 	}
 	isLost := func(field selector.Field) bool { return !slices.Contains(field.TextsIn(other.Stored()), field.Value) }
-	isFlag := func(n *view.Node) bool { return len(n.Value().Text()) > 1 && n.Value().Text()[0] == '-' }
-	return !slices.ContainsFunc(name, isLost) && !isFlag(item) && !isFlag(other)
+	return !slices.ContainsFunc(name, isLost) && !isFlag(item) && !isFlag(other) && FlagBefore(item) == FlagBefore(other)
 }
 
 // ItemName returns the text that an item goes by, or "". It may be secret.

@@ -159,7 +159,10 @@ func (r *review) shift(in *Resource, was, is *view.Node) {
 		Message: "the index lands on another item",
 	}
 	areNamed := len(was.Step().Match) > 0 && len(is.Step().Match) > 0
-	if areNamed {
+	switch oldFlag, newFlag := FlagBefore(was), FlagBefore(is); {
+	case areNamed && oldFlag != "" && newFlag != "":
+		row.Message += fmt.Sprintf(": it was the value of %s, and is that of %s", oldFlag, newFlag)
+	case areNamed:
 		row.Message += fmt.Sprintf(": it was %s, and is %s", was.Step(), is.Step())
 	}
 	// For a reader the names say more than two whole items would.

@@ -38,7 +38,7 @@ func (r *Renders) Run(render *Render, entries []config.Entry) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := engine.Options{Steps: true, NoRestart: true}
+	options := engine.Options{Steps: true, NoRestart: true, Parsed: render.documents}
 	if render == r.New {
 		options.Old = r.oldVersion
 	}
@@ -105,6 +105,20 @@ func (o *Outcome) At(spot Spot) []*Place {
 		o.bySpot = bySpot(o.Places)
 	}
 	return o.bySpot[spot]
+}
+
+// Repeats reports whether the entry does at a spot what it did at a place of the other render. That another
+// of its selectors or operations gets there is not enough, since two of them may have swapped their items.
+func (o *Outcome) Repeats(place *Place, spot Spot) bool {
+	return slices.ContainsFunc(o.At(spot), func(own *Place) bool {
+		// A template may print other parts for another render, and without an index it can swap nothing.
+		return o.Entry.Template && len(o.Indexed) == 0 || isSamePart(own.Part, place.Part) || tree.Equal(own.After, place.After)
+	})
+}
+
+func isSamePart(a, b engine.Part) bool {
+	areOperations := len(a.Path) > 0 && len(b.Path) > 0 && a.Path[0].IsItem
+	return a.Index == b.Index && (!areOperations || a.Path[0].Index == b.Path[0].Index)
 }
 
 // Checks reports whether the entry's expect or one of its tests looks at a spot.

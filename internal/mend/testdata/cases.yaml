@@ -290,7 +290,7 @@
     - {target: {name: app}, into: "data.[app.yaml]", set: {args.1: debug}}
   edits: [args.1, args.2]
   says: |
-    c.yaml:4: index 1 is now 2 (that is where warn stands)
+    c.yaml:4: index 1 is now 2 (that is where the value of --log stands)
 - name: another word in its place does not
   old: "args: [run, fast]\n"
   new: "args: [env, run, quiet]\n"
@@ -613,3 +613,317 @@
   says: |
     c.yaml:4: name=node is now name=hosts (new, and 3 of 3 values are equal)
     c.yaml:5: name=node is now name=hosts (new, and 3 of 3 values are equal)
+
+# Lookalikes
+- name: a word is not replaced by its opposite
+  old: |
+    read_url: http://db:5432/app
+  upstream: [read, write]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {read_url: mine}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].read_url
+      upstream no longer has it, and it has no clear successor
+      candidate: write_url (new, and its value is equal)
+- name: nor is a value moved to the opposite
+  old: |
+    in:
+      tls: {ca: /etc/ssl/ca.pem}
+      port: 1
+    out: {}
+  new: |
+    in: {port: 1}
+    out:
+      tls: {ca: /etc/ssl/ca.pem}
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {in.tls.ca: mine}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].in.tls
+      upstream no longer has it, and nothing new is like it
+- name: a switch with a word more is another switch
+  old: |
+    tls: true
+    port: 1
+  upstream: [tls, tls_verify]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {tls: false}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].tls
+      upstream no longer has it, and it has no clear successor
+      candidate: tls_verify (new, and its value is equal)
+- name: unless its neighbours gained that word too
+  old: |
+    tls: true
+    port: 1234
+  upstream: [tls, app_tls, port, app_port]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {tls: false}
+  edits: [tls, app_tls]
+  says: |
+    c.yaml:4: tls is now app_tls (new, and its value is equal)
+- name: a value that stands all over the file proves nothing
+  old: |
+    compactor: {shared_store: filesystem}
+    index: {store: filesystem}
+  upstream: [shared_store, request_store]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {compactor.shared_store: s3}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].compactor.shared_store
+      upstream no longer has it, and it has no clear successor
+      candidate: request_store (new, and its value is equal)
+- name: nor does an empty one
+  old: |
+    rules:
+    port: 1
+  upstream: [rules, alert_rules]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {rules: mine}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].rules
+      upstream no longer has it, and it has no clear successor
+      candidate: alert_rules (new, and its value is equal)
+- name: two mounts of one volume are two mounts
+  old: |
+    mounts:
+    - {mountPath: /logs, volume: scratch-dir, subPath: logs}
+    - {mountPath: /data, volume: data}
+  upstream: [logs, tmp]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {'mounts.[mountPath=/logs].subPath': mine}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].mounts.[mountPath=/logs]
+      upstream no longer has it, and it has no clear successor
+      candidate: mountPath=/tmp (new, and 1 of 2 values are equal)
+- name: an item that was joined with another has no successor
+  old: |
+    groups:
+    - {name: pods, rules: [sum(up), sum(down), sum(left), sum(right)]}
+    - {name: nodes, rules: [max(up), max(down)]}
+  new: |
+    groups:
+    - {name: all, rules: [sum(up), sum(down), sum(left), sum(right), max(up), max(down)]}
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {'groups.[name=pods].rules': []}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].groups.[name=pods]
+      upstream no longer has it, and it has no clear successor
+      candidate: name=all (new, and 4 of 4 values are equal)
+- name: a value does not move from an item of one list to an item of another
+  old: |
+    env:
+    - {name: PASSWORD, secret: {name: app-secrets}}
+    - {name: USER}
+    volumes:
+    - {name: data}
+  new: |
+    env:
+    - {name: USER}
+    volumes:
+    - {name: data, secret: {name: app-secrets}}
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {'env.[name=PASSWORD].secret.name': mine}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].env.[name=PASSWORD]
+      upstream no longer has it, and nothing new is like it
+- name: a variable does not move between containers
+  old: |
+    containers:
+    - {name: app, env: [{name: A}, {name: DB_URL, value: 'db://main:1'}]}
+    - {name: proxy, env: [{name: B}]}
+  new: |
+    containers:
+    - {name: app, env: [{name: A}]}
+    - {name: proxy, env: [{name: B}, {name: DB_URL, value: 'db://main:1'}]}
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {'containers.[name=app].env.[name=DB_URL].value': mine}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].containers.[name=app].env.[name=DB_URL]
+      upstream no longer has it, and nothing new is like it
+- name: a workload with another image and name is another
+  old: |
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: shop-cart}
+    spec:
+      template:
+        spec:
+          serviceAccountName: shop-account
+          priorityClassName: shop-priority
+          containers: [{name: main, image: 'shop/cart:1', workingDir: /srv/shop}]
+  upstream: [cart, mail]
+  entries: |
+    - target: {kind: Deployment, name: shop-cart}
+      set: {spec.replicas: 2}
+  says: |
+    c.yaml:4: Deployment shop-cart
+      upstream no longer has it, and it has no clear successor
+      candidate: Deployment shop-mail (new, and 4 of 5 values are equal)
+- name: a part whose name lives on was not renamed
+  old: |
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: shop-cart}
+    spec:
+      template:
+        spec:
+          serviceAccountName: shop-account
+          priorityClassName: shop-priority
+          containers: [{name: main, image: 'shop/server:1', workingDir: /srv/shop}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: shop-cart}
+  new: |
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: shop-mail}
+    spec:
+      template:
+        spec:
+          serviceAccountName: shop-account
+          priorityClassName: shop-priority
+          containers: [{name: main, image: 'shop/server:1', workingDir: /srv/shop}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: shop-cart}
+  entries: |
+    - target: {kind: Deployment, name: shop-cart}
+      set: {spec.replicas: 2}
+  says: |
+    c.yaml:4: Deployment shop-cart
+      upstream no longer has it, and it has no clear successor
+      candidate: Deployment shop-mail (new, and 5 of 5 values are equal)
+- name: one whose name goes everywhere was
+  old: |
+    ---
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: shop-cart}
+    spec:
+      template:
+        spec:
+          serviceAccountName: shop-account
+          priorityClassName: shop-priority
+          containers: [{name: main, image: 'shop/server:1', workingDir: /srv/shop}]
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: shop-cart}
+  upstream: [cart, basket]
+  entries: |
+    - target: {kind: Deployment, name: shop-cart}
+      set: {spec.replicas: 2}
+  edits: [cart, basket]
+  says: |
+    c.yaml:4: Deployment shop-cart is now Deployment shop-basket (new, and 5 of 5 values are equal)
+
+# Twins
+- name: a dotted key is nested now
+  old: |
+    path.data: /a
+    port: 1
+  new: |
+    path: {data: /b}
+    port: 1
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {'[path.data]': mine}
+  edits: ['[path.data]', path.data]
+  says: |
+    c.yaml:4: data.[app.yaml].[path.data] is now data.[app.yaml].path.data (new, and its path differs only in which dots are nesting)
+- name: a nested key is dotted now
+  old: |
+    path: {data: /a, logs: /l}
+  new: |
+    path: {logs: /l}
+    path.data: /b
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      patch:
+        path:
+          logs: x
+          data: mine
+  edits: ["      data:", "    path.data:"]
+  says: |
+    c.yaml:4: data.[app.yaml].path.data is now data.[app.yaml].[path.data] (new, and its path differs only in which dots are nesting)
+- name: the keys of an env file have no twins
+  key: app.env
+  old: |
+    LOG_LEVEL=info
+  upstream: [LOG_LEVEL=info, log_level=warn]
+  entries: |
+    - target: {name: app}
+      into: data.[app.env]
+      set: {LOG_LEVEL: debug}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.env].LOG_LEVEL
+      upstream no longer has it, and it has no clear successor
+      candidate: log_level (new, and only its name is alike)
+
+# Items that change places
+- name: two operations whose items are swapped
+  old: |
+    jobs: [{name: api, port: 1}, {name: node, port: 2}]
+  new: |
+    jobs: [{name: node, port: 2}, {name: api, port: 1}]
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      patch:
+      - {op: replace, path: /jobs/0/port, value: 3}
+      - {op: replace, path: /jobs/1/port, value: 4}
+  edits: [jobs/0, jobs/1, jobs/1, jobs/0]
+  says: |
+    c.yaml:4: index 0 is now 1 (that is where name=api stands)
+    c.yaml:4: index 1 is now 0 (that is where name=node stands)
+- name: a value belongs to its flag, although another flag has it now
+  old: |
+    args: [--wait, '5', --tries, '7']
+  new: |
+    args: [--tries, '5', --wait, '7']
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {args.1: '9'}
+  edits: [args.1, args.3]
+  says: |
+    c.yaml:4: index 1 is now 3 (that is where the value of --wait stands)
+- name: the value of another flag is another item
+  old: |
+    args: [--wait, '5']
+  new: |
+    args: [--tries, '6']
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {args.1: '9'}
+  says: |
+    c.yaml:4: ConfigMap app: data.[app.yaml].args.[=5]
+      upstream no longer has it, and nothing new is like it
