@@ -54,6 +54,11 @@ func FromResources(upstream, fork *delta.Side, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
+	if options.Delete {
+		if err := checkNotRenamed(pairs); err != nil {
+			return nil, err
+		}
+	}
 	p := planner{Options: options, renamed: map[string]string{}}
 	names := namesakesIn(upstream)
 	warnings := strayDocuments(upstream, fork)
@@ -84,6 +89,40 @@ func FromResources(upstream, fork *delta.Side, options Options) (*Result, error)
 			"%d resources are only in upstream, and the config leaves them alone; the first is %s"))
 	}
 	return derive(upstream, jobs, options, warnings)
+}
+
+// checkNotRenamed refuses a fork whose kustomization gives the resources another prefix, suffix
+// or namespace. Whole kinds then have no pair, and the config would delete them all.
+func checkNotRenamed(pairs []delta.Pair) error {
+	hasPair := map[string]bool{}
+	onlyInFork := map[string][]*delta.Resource{}
+	for _, pair := range pairs {
+		switch {
+		case pair.Old == nil:
+			onlyInFork[pair.New.ID.Kind] = append(onlyInFork[pair.New.ID.Kind], pair.New)
+		case pair.New != nil:
+			hasPair[pair.Old.ID.Kind] = true
+		}
+	}
+	renamed := 0
+	for _, pair := range pairs {
+		if pair.New != nil || hasPair[pair.Old.ID.Kind] {
+			continue
+		}
+		others := onlyInFork[pair.Old.ID.Kind]
+		i := slices.IndexFunc(others, func(other *delta.Resource) bool { return strings.Contains(other.Name, pair.Old.Name) })
+		if i < 0 {
+			continue
+		}
+		renamed++
+		// Among resources that pair, one may well have been replaced by another of a like name.
+		if renamed > 1 || len(hasPair) == 0 {
+			err := problem.New("the fork seems to rename its resources, since it has %s and not this one", others[i].ID).
+				Hint("the config would delete them all; derive from a build without the fork's namespace, namePrefix and nameSuffix")
+			return problem.About(err, problem.Resource(pair.Old.ID), tree.Public)
+		}
+	}
+	return nil
 }
 
 func noResources(side *delta.Side) *problem.Error {
