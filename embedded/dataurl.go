@@ -19,6 +19,8 @@ type dataURL struct {
 	// tail is the line break after the URL, as a YAML block scalar leaves one.
 	tail     string
 	isBase64 bool
+	// isUnpadded means that the base64 lacks the = that its length asks for.
+	isUnpadded bool
 }
 
 // dataURLHead allows no blank after the colon, so YAML with a key named data is no URL.
@@ -46,6 +48,7 @@ func DecodeURL(raw string) (Encoded, error) {
 	data := []byte(unescaped)
 	if u.isBase64 {
 		digits := strings.TrimRight(strings.ReplaceAll(unescaped, " ", ""), "=\r\n")
+		u.isUnpadded = !strings.Contains(unescaped, "=") && len(strings.Join(strings.Fields(digits), ""))%4 != 0
 		if data, err = base64.RawStdEncoding.DecodeString(digits); err != nil {
 			return Encoded{}, problem.New("the data URL says base64, and its data is not valid base64").WithClass(problem.Syntax)
 		}
@@ -58,6 +61,9 @@ func (u *dataURL) encode(data []byte) string {
 		return u.head + escapeLike(u.body, data) + u.tail
 	}
 	digits := base64.StdEncoding.EncodeToString(data)
+	if u.isUnpadded {
+		digits = strings.TrimRight(digits, "=")
+	}
 	if strings.Contains(u.body, "%") {
 		digits = url.QueryEscape(digits)
 	}

@@ -17,6 +17,7 @@ func TestDataURLsAreEncodedAsTheyWere(t *testing.T) {
 		{"data:;base64,YQ==\n", "a", "ab", "data:;base64,YWI=\n"},
 		{"data:text/plain; charset=utf-8;base64,YQ", "a", "abc", "data:text/plain; charset=utf-8;base64,YWJj"},
 		{"data:;base64,YQ%3D%3D", "a", "b", "data:;base64,Yg%3D%3D"},
+		{"data:;base64,YQ", "a", "ab", "data:;base64,YWI"},
 		{"data:;name=notbase64,YQ", "YQ", "b", "data:;name=notbase64,b"},
 	} {
 		encoded, err := embedded.DecodeURL(c.url)

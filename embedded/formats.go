@@ -45,9 +45,12 @@ type syntax struct {
 // syntaxes is the one place that lists the formats. The config, its schema, the
 // commands and the messages all take them from here.
 var syntaxes = []syntax{
-	{format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML, traits: Traits{AnyData: true, Stream: true, TypedWords: true}},
-	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true}},
-	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read)},
+	{
+		format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML,
+		traits: Traits{AnyData: true, Stream: true, Templates: true, TypedWords: true},
+	},
+	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true, Templates: true}},
+	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read), traits: Traits{Templates: true}},
 	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI, traits: Traits{OnlyText: true}},
 	{
 		format: Properties, extensions: []string{".properties"}, read: inDialect(flat.Read, flat.Dialect(flat.Properties{})),

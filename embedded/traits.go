@@ -17,6 +17,8 @@ type Traits struct {
 	Pieces bool
 	// Expressions means that a string without quotes is source code.
 	Expressions bool
+	// Templates means that the reader takes a {{ … }} for text, whatever quotes it holds.
+	Templates bool
 	// TypedWords means that quotes change the type of some words, as of no or 22:22.
 	TypedWords bool
 	// WordKeys means that the first word of a statement is its key, with no

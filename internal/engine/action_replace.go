@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
+	"github.com/inlay-krm/inlay/internal/lazy"
 	"github.com/inlay-krm/inlay/internal/patch"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
@@ -152,9 +153,22 @@ func (a replaceAction) apply(s *step, places []*selector.Place) error {
 	return nil
 }
 
+// An HCL string with references reads as its source. If it has no escape, what
+// is between its quotes is its text, and a replacement can change that around the references.
+var (
+	reference     = lazy.Regexp(`\$\{[^{}"\\]*\}`)
+	plainTemplate = lazy.Regexp(`^"(?:[^{"\\]|\$\{[^{}"\\]*\})*"$`)
+)
+
 // edit returns a string with all replacements made in turn, and notes those that found something.
 func (a replaceAction) edit(s *step, base, place *selector.Place, old *tree.Node, found []bool) (*tree.Node, error) {
-	text := old.Text()
+	isExpression := old.Bare() && place.InString() && place.Enclosing().Format().Traits().Expressions
+	before := old.Text()
+	isTemplate := isExpression && plainTemplate().MatchString(before) && !strings.Contains(before, "$${")
+	if isTemplate {
+		before = before[1 : len(before)-1]
+	}
+	text := before
 	for i, item := range a.items {
 		if !item.Finds(text) {
 			continue
@@ -173,14 +187,18 @@ func (a replaceAction) edit(s *step, base, place *selector.Place, old *tree.Node
 	if s.tracksPlaces {
 		s.touched(touch{base: base, at: place}) // Even without a match, the string is the entry's to change.
 	}
-	if text == old.Text() {
+	if text == before {
 		return old, nil
 	}
 	format := s.Format
 	if doc := place.Enclosing(); doc != nil && doc.Format() == format {
 		format = ""
 	}
-	if old.Bare() && place.InString() && place.Enclosing().Format().Traits().Expressions {
+	if isTemplate && slices.Equal(reference().FindAllString(before, -1), reference().FindAllString(text, -1)) {
+		// The writer keeps the references that the old value had.
+		return tree.NewString(text).WithSecrecy(max(old.Secrecy(), a.secrecy)), nil
+	}
+	if isExpression {
 		return nil, problem.New("this is an expression and no string, and the replacement would turn it into one").
 			Hint("to change its source, end into at the file")
 	}

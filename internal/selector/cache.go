@@ -111,6 +111,9 @@ func (c *Cache) close(inner *Place) *tree.Node {
 	path := outer.Location()
 	node := tree.Defer(func() string {
 		text, err := o.doc.Rewrite(o.root)
+		if err == nil {
+			err = o.doc.CheckActions(o.root, text)
+		}
 		if err != nil && c.err == nil {
 			c.err = problem.From(err).Under(path.Text())
 		}

@@ -508,3 +508,8 @@
   entry: |
     patch: '[{op: copy, from: /b, path: /c}, {op: move, from: /b, path: /e}]'
   want: "# head\na 1;\n# above\ne 2; # beside\nd 3;\nc 2;\n"
+- name: a Fluentd filter goes above a match that takes its tags by a choice
+  key: fluent.conf
+  text: "<match {app,web}.**>\n  @type null\n</match>\n"
+  entry: 'set: {filter: {"@": web.log, "@type": grep}}'
+  want: "<filter web.log>\n  @type grep\n</filter>\n<match {app,web}.**>\n  @type null\n</match>\n"

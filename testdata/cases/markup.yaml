@@ -303,11 +303,11 @@
   text: *heredoc
   entry: 'set: {job.data: "EOT\nx = 1\n"}'
   want: "job {\n  data = \"EOT\\nx = 1\\n\"\n}\n"
-- name: a part of a template cannot be replaced
+- name: a part of a reference cannot be replaced
   key: a.hcl
   text: &template "image = \"docker.io/${name}\"\nall = [for x in y : x]\n"
   below: image
-  entry: "replace: {text: docker.io, with: mirror.example}"
+  entry: "replace: {text: name, with: other}"
   message: |-
     inlay.yaml:4: ConfigMap app: data.[a.hcl].image
       this is an expression and no string, and the replacement would turn it into one

@@ -46,13 +46,32 @@
     d: |-
       {{ replace "'" "" .d }}
     e: ['{{ f "e" }}']
-- name: an action that has escapes keeps them
+- name: an action that has escapes keeps them, and a new one gets none
   text: |
     a: "{{ f \"a\" }}"
+    b: "{{ f \"b\" }}"
   entry: |
-    set: {a: '{{ f "b" }}'}
+    set: {a: '{{ f "a" }}!', b: '{{ f "new" }}'}
   want: |
-    a: "{{ f \"b\" }}"
+    a: "{{ f \"a\" }}!"
+    b: '{{ f "new" }}'
+- name: quoted lines become a block for an action with quotes
+  text: |
+    a: "x\ny"
+  entry: |
+    set: {a: "x\n{{ f \"a\" }}"}
+  want: |
+    a: |-
+      x
+      {{ f "a" }}
+- name: an action with both kinds of quotes cannot stand between brackets
+  text: "a: [x]\n"
+  entry: |
+    set: {a.0: "{{ f \"it's\" }}"}
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[app.yaml].a.0
+      a {{ … }} that holds quotes needs escapes here, and those break it if the file runs as a template before it is parsed
+      in a Go template, write `backquotes` for the double quotes; or spell the line yourself, with type: diff
 - name: in JSON a placeholder stays bare in the place of a bare one
   key: a.json
   text: |
@@ -74,14 +93,32 @@
     set: {host: '"{{ index . "host" }}"', old: '{{ printf "%d\n" .x }}!', new: '{{ f "n" }}'}
   want: |
     {"host": "\"{{ index . "host" }}\"", "user": "\u00e9{{ join "," .user }}", "old": "{{ printf "%d\n" .x }}!", "kept": "{{ f "" }}", "new": "{{ f "n" }}"}
-- name: valid JSON stays valid
+- name: JSON whose actions have escapes stays valid
   key: a.json
   text: |
-    {"open": "a {{ b", "close": "}}", "legend": "{{ pod }}"}
+    {"open": "a {{ b", "close": "}}", "legend": "{{ f \"old\" }}"}
   entry: |
-    set: {legend: '{{ f "pod" }}', close: x}
+    set: {legend: '{{ f "pod" }}', close: x, new: '{{ f "n" }}'}
   want: |
-    {"open": "a {{ b", "close": "x", "legend": "{{ f \"pod\" }}"}
+    {"open": "a {{ b", "close": "x", "legend": "{{ f \"pod\" }}", "new": "{{ f \"n\" }}"}
+- name: other JSON does not show whether an action needs escapes
+  key: a.json
+  text: |
+    {"user": "{{ .user }}"}
+  entry: |
+    set: {host: '{{ index . "db-host" }}'}
+  message: |
+    inlay.yaml:4: ConfigMap app: data.[a.json].host
+      a {{ … }} that holds quotes needs escapes here, and those break it if the file runs as a template before it is parsed
+      in a Go template, write `backquotes` for the double quotes; or spell the line yourself, with type: diff
+- name: a file in a JSON string is read after the JSON
+  key: a.json
+  text: |
+    {"b.yaml": "c: x\n"}
+  entry: |
+    set: {".[b.yaml].c": '{{ f "c" }}'}
+  want: |
+    {"b.yaml": "c: '{{ f \"c\" }}'\n"}
 - name: placeholders in TOML
   key: a.toml
   text: |
@@ -146,6 +183,23 @@
       list = ["${lookup(m, "k")}/x"]
     }
   settles: true
+- name: so does an HCL list, wherever it has them now
+  key: a.hcl
+  text: |
+    a = ["${A}", "b"]
+  entry: |
+    set: {a: [c, "x${A}", "${B}"]}
+  want: |
+    a = ["c", "x${A}", "\u0024{B}"]
+- name: replace changes an HCL string around its references
+  key: a.hcl
+  below: url
+  text: |
+    url = "password=${DBPW} host=old"
+  entry: |
+    replace: {regex: 'old$', with: '"new"'}
+  want: |
+    url = "password=${DBPW} host=\"new\""
 - name: other text is escaped for HCL 1 and 2 alike
   key: config.hcl
   text: "a = \"old\"\nb = <<E\nold\nE\nc = <<E\n$${old}\nE\n"

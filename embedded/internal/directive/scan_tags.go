@@ -145,7 +145,27 @@ func tagPatterns(l line) []string {
 	if l.value == "" {
 		return []string{"**"}
 	}
-	return l.words()
+	var patterns []string
+	for _, word := range l.words() {
+		patterns = appendChoices(patterns, word)
+	}
+	return patterns
+}
+
+// appendChoices appends the patterns that one stands for: {a,b}.** is a.** and b.**.
+func appendChoices(patterns []string, pattern string) []string {
+	const mostPairs, mostPatterns = 8, 256
+	start := strings.LastIndexByte(pattern, '{')
+	choices, rest, isClosed := strings.Cut(pattern[start+1:], "}")
+	if start < 0 || !isClosed || strings.Count(pattern, "{") > mostPairs || len(patterns) > mostPatterns {
+		return append(patterns, pattern)
+	}
+	for choice := range strings.SplitSeq(choices, ",") {
+		if len(patterns) <= mostPatterns {
+			patterns = appendChoices(patterns, pattern[:start]+choice+rest)
+		}
+	}
+	return patterns
 }
 
 // widerTagPatterns returns the usual patterns that take all the tags which one of a line's does.

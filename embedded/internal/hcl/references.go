@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/inlay-krm/inlay/embedded/internal/splice"
@@ -36,8 +37,10 @@ func (k referenceKeeper) keep(old, want *tree.Node) *tree.Node {
 	switch {
 	case old == want:
 		return want
+	case want.Kind() == tree.String && (k.templates[old] == nil || editsSource(old.Text(), want)):
+		return want
 	case want.Kind() == tree.String:
-		return k.keepInString(old, want)
+		return k.keepInString(k.referencesIn(old), want)
 	case want.Kind() == tree.List:
 		old = old.AsList()
 	}
@@ -51,20 +54,39 @@ func (k referenceKeeper) keep(old, want *tree.Node) *tree.Node {
 		}
 	}
 	values := map[int]*tree.Node{}
+	// A list or an object that is written anew may have a reference in another place.
+	var anywhere references
+	if !old.Repeatable() && want.Origin() != old.Origin() {
+		anywhere = k.referencesIn(old)
+	}
 	for i, child := range want.All() {
-		if was := kept[child.Origin()]; was != nil {
+		was := kept[child.Origin()]
+		switch {
+		case len(anywhere) > 0 && !tree.Equal(was, child.Value) && !editsSource(was.Text(), child.Value):
+			values[i] = k.keepAnywhere(anywhere, child.Value)
+		case was != nil:
 			values[i] = k.keep(was, child.Value)
 		}
 	}
 	return want.Edit(values, nil)
 }
 
-func (k referenceKeeper) keepInString(old, want *tree.Node) *tree.Node {
-	template := k.templates[old]
-	if template == nil || k.templates[want.Origin()] != nil || want.Tag() != "" || editsSource(old.Text(), want) {
+// keepAnywhere keeps the references in all the strings of a value.
+func (k referenceKeeper) keepAnywhere(references references, want *tree.Node) *tree.Node {
+	if want.Kind() == tree.String {
+		return k.keepInString(references, want)
+	}
+	values := map[int]*tree.Node{}
+	for i, child := range want.All() {
+		values[i] = k.keepAnywhere(references, child.Value)
+	}
+	return want.Edit(values, nil)
+}
+
+func (k referenceKeeper) keepInString(references references, want *tree.Node) *tree.Node {
+	if k.templates[want.Origin()] != nil || want.Tag() != "" {
 		return want
 	}
-	references := k.referencesIn(template)
 	var source strings.Builder
 	text, done := want.Text(), 0
 	for pos := 0; pos < len(text); pos++ {
@@ -91,18 +113,32 @@ func (k referenceKeeper) keepInString(old, want *tree.Node) *tree.Node {
 // references holds the ${…} and %{…} of a template, under their text up to the first brace that closes.
 type references map[string][]string
 
-func (k referenceKeeper) referencesIn(template *value) references {
+// referencesIn returns the references of all the strings in an old value.
+func (k referenceKeeper) referencesIn(old *tree.Node) references {
 	found := references{}
+	k.collect(old, found)
+	return found
+}
+
+func (k referenceKeeper) collect(old *tree.Node, found references) {
+	for _, child := range old.All() {
+		k.collect(child.Value, found)
+	}
+	template := k.templates[old]
+	if template == nil {
+		return
+	}
 	l := lexer{Text: k.text}
 	for pos := template.Start; pos < template.End; {
 		end, _ := l.pastTemplate(pos, 0, false) // The text has been read without an error.
 		if reference := k.text.Text[pos:end]; startsTemplate(reference) {
 			head, _, _ := strings.Cut(reference, "}")
-			found[head] = append(found[head], reference)
+			if !slices.Contains(found[head], reference) {
+				found[head] = append(found[head], reference)
+			}
 		}
 		pos = max(end, pos+1)
 	}
-	return found
 }
 
 // at returns the reference that text starts with, or "".

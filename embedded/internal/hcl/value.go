@@ -45,7 +45,7 @@ func (w *writer) value(v *value, want *tree.Node, at layout) error {
 			Hint("replace the whole value, or use type: diff")
 	}
 	text, err := w.renderLiteral(want, at)
-	if alike {
+	if alike && !w.sources[want] {
 		text = w.respell(v.form, w.Source(v.span), want.Text(), text)
 	}
 	w.Replace(v.span, text)

@@ -1,6 +1,9 @@
 package placeholder
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // A template is filled in before its format is parsed, so an action inside a
 // string may hold that string's own kind of quotes, without escapes:
@@ -75,4 +78,59 @@ func Quote(text string, quote byte, escape func(string) string) string {
 		return escape(action)
 	})
 	return string(quote) + inside + string(quote)
+}
+
+// actionsOf yields the actions of text.
+func actionsOf(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		finder := Finder{Text: text}
+		for pos := 0; ; {
+			at := strings.Index(text[pos:], "{{")
+			if at < 0 {
+				return
+			}
+			start := pos + at
+			end := finder.EndOf(start)
+			if end > 0 && !yield(text[start:end]) {
+				return
+			}
+			pos = max(end, start+1)
+		}
+	}
+}
+
+// HasEscapes reports whether some action in a document's text may hold an escaped quote.
+func HasEscapes(text string) bool {
+	for action := range actionsOf(text) {
+		if strings.Contains(action, `\"`) || strings.Contains(action, "''") {
+			return true
+		}
+	}
+	return false
+}
+
+// Source is a text, with its actions at hand.
+type Source struct {
+	text    string
+	actions map[string]bool
+}
+
+// NewSource finds the actions of text.
+func NewSource(text string) *Source {
+	s := &Source{text: text, actions: map[string]bool{}}
+	for action := range actionsOf(text) {
+		s.actions[action] = true
+	}
+	return s
+}
+
+// Lacks reports whether a value has an action with double quotes that the source does not have in that spelling.
+func (s *Source) Lacks(value string) bool {
+	for action := range actionsOf(value) {
+		// A stray {{ before an action hides it from the table.
+		if isRaw(action, '"') && !s.actions[action] && !strings.Contains(s.text, action) {
+			return true
+		}
+	}
+	return false
 }

@@ -203,9 +203,17 @@ func (w *writer) takesLiteral(value *tree.Node, at place) bool {
 }
 
 // changesQuotes reports whether the quoted string n needs another style for want,
-// whose actions would get escapes. A string whose actions have some already keeps
-// its style. So does one that holds a file, which is read only after the YAML around it.
-func changesQuotes(n *node, want *tree.Node) bool {
+// whose actions would get escapes. A string that holds a file keeps its style,
+// since that is read only after the YAML around it.
+func (w *writer) changesQuotes(n *node, want *tree.Node) bool {
 	old := n.value.Text()
-	return breaksAction(want.Text(), n.form) && !breaksAction(old, n.form) && !want.IsEditedDocument() && !strings.Contains(old, "\n")
+	switch {
+	case !breaksAction(want.Text(), n.form) || want.IsEditedDocument() || w.doc.options.Manifest && strings.Contains(old, "\n"):
+		return false
+	case !breaksAction(old, n.form):
+		return true
+	}
+	// The old actions are raw, or have escapes already. Only a new one in a whole new value ends the escapes.
+	isRaw := len(w.doc.placeholdersIn(n.body, n.end)) > 0
+	return !isRaw && !want.IsEdited() && placeholder.NewSource(old).Lacks(want.Text())
 }

@@ -133,7 +133,7 @@ func (w *writer) value(n *node, want *tree.Node) {
 		w.replace(n, want)
 	case !want.Kind().IsScalar():
 		w.collection(n, want)
-	case want.Kind() != tree.String || staysBare(want) || changesQuotes(n, want) || !w.spliceString(n, want.Text()):
+	case want.Kind() != tree.String || staysBare(want) || w.changesQuotes(n, want) || !w.spliceString(n, want.Text()):
 		w.replace(n, want)
 	}
 }
