@@ -14,8 +14,8 @@ import (
 // argumentsKey is the key under which a block holds its arguments.
 const argumentsKey = "@"
 
-// maxStatements bounds the memory for a text of very short statements.
-const maxStatements = 1_000_000
+// maxStatements bounds the time and memory for a text of very short statements.
+const maxStatements = 250_000
 
 // Document is a text in one of the dialects.
 type Document struct {

@@ -146,7 +146,7 @@ func TestLimits(t *testing.T) {
 		{Nginx, nested("a {", "}", 1000), want},
 		{Nginx, nested("a {", "}", 1_000_000), want},
 		{Nginx, nested("a; a {", "}", 500), want},
-		{Nginx, strings.Repeat("a;", 1_000_001), "the document has more than the limit of 1 million values"},
+		{Nginx, strings.Repeat("a;", 250_001), "the document has more than the limit of 250,000 values"},
 		{Corefile, nested("a {\n", "}\n", 100_000), want},
 		{Fluentd, nested("<a>\n", "</a>\n", 100_000), want},
 		{Apache, nested("<a>\n", "</a>\n", 100_000), want},

@@ -43,6 +43,9 @@ func (d *Document) write(want *tree.Node) (*writer, error) {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
+	if err := splice.CheckGain(d.Root(), want, maxStatements); err != nil {
+		return nil, err
+	}
 	w, err := d.write(want.AsText())
 	if err != nil {
 		return nil, err

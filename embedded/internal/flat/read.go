@@ -42,8 +42,8 @@ type Document struct {
 	mutex   *sync.Mutex
 }
 
-// maxEntries bounds the memory that a text takes.
-const maxEntries = 1_000_000
+// maxEntries bounds the time and memory that an edit of every entry takes.
+const maxEntries = 500_000
 
 // Read parses text.
 func Read(text string, dialect Dialect) (*Document, error) {

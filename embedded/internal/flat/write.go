@@ -20,6 +20,9 @@ type writer struct {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
+	if err := splice.CheckGain(d.Root(), want, maxEntries); err != nil {
+		return nil, err
+	}
 	want = want.AsText()
 	if err := lines.Require(d.traits.a+" file", want, tree.Mapping); err != nil {
 		return nil, err

@@ -61,7 +61,16 @@ func CheckValues(values, limit int) error {
 	if values <= limit {
 		return nil
 	}
+	if limit < 1_000_000 {
+		return problem.New("the document has more than the limit of %d,000 values", limit/1000).WithClass(problem.Limit)
+	}
 	return problem.New("the document has more than the limit of %d million values", limit/1_000_000).WithClass(problem.Limit)
+}
+
+// CheckGain refuses an edit that adds more values than a text may have. Reading
+// the result would refuse it too, but only after the time that writing it takes.
+func CheckGain(old, want *tree.Node, limit int) error {
+	return CheckValues(want.Size()-old.Size(), limit)
 }
 
 // Reader parses a text in one format.

@@ -24,8 +24,8 @@ type reader struct {
 	values  int
 }
 
-// maxValues bounds the keys and items, and so the memory that a text takes.
-const maxValues = 1_000_000
+// maxValues bounds the keys and items, and so the time and memory that an edit takes.
+const maxValues = 500_000
 
 // Read parses text. Placeholders are looked for only if it does not parse as it
 // is, so that valid TOML always reads as itself.

@@ -22,6 +22,9 @@ type writer struct {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
+	if err := splice.CheckGain(d.Root(), want, maxValues); err != nil {
+		return nil, err
+	}
 	if err := lines.Require("a TOML document", want, tree.Mapping); err != nil {
 		return nil, err
 	}

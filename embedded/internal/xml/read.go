@@ -13,8 +13,8 @@ import (
 	"github.com/inlay-krm/inlay/internal/problem"
 )
 
-// maxValues bounds the elements and attributes, and so the memory that a text takes.
-const maxValues = 1_000_000
+// maxValues bounds the elements and attributes, and so the time and memory that an edit takes.
+const maxValues = 500_000
 
 type reader struct {
 	*Document

@@ -77,6 +77,9 @@ func mixedText() error {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
+	if err := splice.CheckGain(d.Root(), want, maxValues); err != nil {
+		return nil, err
+	}
 	want = want.AsText()
 	if err := lines.Require("an XML document", want, tree.Mapping); err != nil {
 		return nil, err
