@@ -121,3 +121,47 @@ func (d *Document) addedTo(key string, parent *tree.Node, children []tree.Child)
 	}
 	return children, true
 }
+
+// ReadsBackWithout reports whether after is before without some keys or items, and
+// will read back as it is. More removals can then follow before one Rewrite. No
+// other edit can: a writer would take a key that comes back for the old one, and
+// give it the old one's place and spelling.
+func (d *Document) ReadsBackWithout(before, after *tree.Node) bool {
+	removed := before.Len() - after.Len()
+	if d.format.Traits().AnyData || after.Kind().IsScalar() || after.Kind() != before.Kind() {
+		return false
+	}
+	if after.Origin() != before.Origin() || removed < 0 || !keepsShape(before, after) {
+		return false
+	}
+	old := 0
+	for i, child := range after.ChangedSince(before) {
+		old = max(old, i)
+		for old <= i+removed && (before.Child(old).Key != child.Key || before.Child(old).Origin() != child.Origin()) {
+			old++
+		}
+		if old > i+removed {
+			return false
+		}
+		if was := before.Child(old).Value; was != child.Value && !d.ReadsBackWithout(was, child.Value) {
+			return false
+		}
+		old++
+	}
+	return true
+}
+
+// keepsShape reports whether a list or a mapping has enough left to read as one.
+// A name that stands once is no list, and a block or an element may be a string
+// if it has nothing but its arguments or its text.
+func keepsShape(before, after *tree.Node) bool {
+	const arguments, text = "@", "#text"
+	if after.Kind() == tree.List {
+		return after.Len() > 1
+	}
+	least := 1
+	if before.Get(arguments) != nil {
+		least++
+	}
+	return after.Len() >= least && before.Get(text) == nil && before.Get(arguments) == after.Get(arguments)
+}

@@ -22,6 +22,9 @@ import (
 type Cache struct {
 	// Parsed, if set, also gets each document that is parsed.
 	Parsed *parsed.Documents
+	// OnlyRemoves promises that the next walk does nothing but remove. It can then go
+	// on with a document whose earlier removals are not written yet.
+	OnlyRemoves bool
 
 	opened map[*tree.Node]*opened
 	err    error
@@ -123,6 +126,10 @@ func (c *Cache) close(inner *Place) *tree.Node {
 	if again := o.doc.ReadBack(inner.opened.root, o.root); again != nil {
 		next := o
 		next.root = again
+		c.keep(node, &next)
+	} else if c.OnlyRemoves && o.doc.ReadsBackWithout(inner.opened.root, o.root) {
+		next := o
+		next.hasRemovals = true
 		c.keep(node, &next)
 	}
 	return node

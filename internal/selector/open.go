@@ -26,6 +26,8 @@ type opened struct {
 	layers []embedded.Encoded
 	doc    *embedded.Document
 	root   *tree.Node
+	// hasRemovals means that root lacks some of doc's values, and is good only for more removals.
+	hasRemovals bool
 }
 
 // serves reports whether opening the string again with a reading would give the same.
@@ -62,7 +64,7 @@ func (p *Place) Open(given Reading) (*Place, error) {
 		return nil, p.fail(problem.TooManyStrings())
 	}
 	o := p.cache.opened[p.node]
-	if o == nil || !o.serves(reading) {
+	if o == nil || !o.serves(reading) || o.hasRemovals && !p.cache.OnlyRemoves {
 		var err error
 		if o, err = p.cache.open(p.key, p.node, reading); err != nil {
 			return nil, p.fail(err)

@@ -185,3 +185,10 @@
   text: "port: 1\n"
   entry: "set: {port: 2}"
   want: "port: 2\n"
+- name: a key that comes back after several removals is a new one
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a.env: |\n    A=$X\n    B=2\n    C=3\n"
+  patches: |
+    - {target: {name: a}, into: "data.[a.env]", patch: "A: null"}
+    - {target: {name: a}, into: "data.[a.env]", patch: "[{op: remove, path: /B}]"}
+    - {target: {name: a}, into: "data.[a.env]", set: {A: $X}}
+  changes: [["    A=$X\n    B=2\n    C=3\n", "    C=3\n    A='$X'\n"]]
