@@ -12,7 +12,7 @@ import (
 // They are right only if the document had such an action before, which shows
 // that it is parsed first.
 func (d *Document) CheckActions(want *tree.Node, text string) error {
-	if !d.format.Traits().Templates || !placeholder.HasEscapes(text) {
+	if !d.format.Traits().UnescapedActions || !placeholder.HasEscapes(text) {
 		return nil
 	}
 	err := findEscaped(want, placeholder.NewSource(text))

@@ -47,10 +47,10 @@ type syntax struct {
 var syntaxes = []syntax{
 	{
 		format: YAML, extensions: []string{".yaml", ".yml"}, read: readYAML,
-		traits: Traits{AnyData: true, Stream: true, Templates: true, TypedWords: true},
+		traits: Traits{AnyData: true, Stream: true, UnescapedActions: true, TypedWords: true},
 	},
-	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true, Templates: true}},
-	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read), traits: Traits{Templates: true}},
+	{format: JSON, extensions: []string{".json", ".jsonc"}, read: readJSON, traits: Traits{AnyData: true}},
+	{format: TOML, extensions: []string{".toml"}, read: plain(toml.Read)},
 	{format: INI, extensions: []string{".ini", ".cnf"}, read: readINI, traits: Traits{OnlyText: true}},
 	{
 		format: Properties, extensions: []string{".properties"}, read: inDialect(flat.Read, flat.Dialect(flat.Properties{})),

@@ -17,8 +17,9 @@ type Traits struct {
 	Pieces bool
 	// Expressions means that a string without quotes is source code.
 	Expressions bool
-	// Templates means that the reader takes a {{ … }} for text, whatever quotes it holds.
-	Templates bool
+	// UnescapedActions means that a text often runs as a template before it is
+	// parsed, so a new {{ … }} must not get escapes.
+	UnescapedActions bool
 	// TypedWords means that quotes change the type of some words, as of no or 22:22.
 	TypedWords bool
 	// WordKeys means that the first word of a statement is its key, with no

@@ -93,32 +93,21 @@
     set: {host: '"{{ index . "host" }}"', old: '{{ printf "%d\n" .x }}!', new: '{{ f "n" }}'}
   want: |
     {"host": "\"{{ index . "host" }}\"", "user": "\u00e9{{ join "," .user }}", "old": "{{ printf "%d\n" .x }}!", "kept": "{{ f "" }}", "new": "{{ f "n" }}"}
-- name: JSON whose actions have escapes stays valid
-  key: a.json
+- name: a file in a YAML string is read after the YAML around it
   text: |
-    {"open": "a {{ b", "close": "}}", "legend": "{{ f \"old\" }}"}
-  entry: |
-    set: {legend: '{{ f "pod" }}', close: x, new: '{{ f "n" }}'}
-  want: |
-    {"open": "a {{ b", "close": "x", "legend": "{{ f \"pod\" }}", "new": "{{ f \"n\" }}"}
-- name: other JSON does not show whether an action needs escapes
-  key: a.json
-  text: |
-    {"user": "{{ .user }}"}
-  entry: |
-    set: {host: '{{ index . "db-host" }}'}
-  message: |
-    inlay.yaml:4: ConfigMap app: data.[a.json].host
-      a {{ … }} that holds quotes needs escapes here, and those break it if the file runs as a template before it is parsed
-      in a Go template, write `backquotes` for the double quotes; or spell the line yourself, with type: diff
-- name: a file in a JSON string is read after the JSON
-  key: a.json
-  text: |
-    {"b.yaml": "c: x\n"}
+    b.yaml: "c: x\n"
   entry: |
     set: {".[b.yaml].c": '{{ f "c" }}'}
   want: |
-    {"b.yaml": "c: '{{ f \"c\" }}'\n"}
+    b.yaml: "c: '{{ f \"c\" }}'\n"
+- name: valid JSON stays valid
+  key: a.json
+  text: |
+    {"open": "a {{ b", "close": "}}", "legend": "{{ pod }}"}
+  entry: |
+    set: {legend: '{{ f "pod" }}', close: x}
+  want: |
+    {"open": "a {{ b", "close": "x", "legend": "{{ f \"pod\" }}"}
 - name: placeholders in TOML
   key: a.toml
   text: |

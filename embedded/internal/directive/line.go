@@ -30,14 +30,28 @@ func (l line) words() []string {
 // text spells the line alike for all dialects, with one blank between its
 // words: "deny all" for a directive, and "match ** {" for a block.
 func (l line) text() string {
-	parts := append([]string{l.name}, l.words()...)
+	var text strings.Builder
+	text.Grow(len(l.name) + len(" ") + len(l.value) + len(" {"))
+	text.WriteString(l.name)
+	startsWord := true
+	for _, c := range []byte(l.value) {
+		if isSpace(c) {
+			startsWord = true
+			continue
+		}
+		if startsWord {
+			text.WriteByte(' ')
+			startsWord = false
+		}
+		text.WriteByte(c)
+	}
 	switch {
 	case l.isBlock:
-		parts = append(parts, "{")
+		text.WriteString(" {")
 	case strings.HasSuffix(l.value, "{"):
-		parts = append(parts, "") // The blank at the end tells it from a block.
+		text.WriteByte(' ') // The blank at the end tells it from a block.
 	}
-	return strings.Join(parts, " ")
+	return text.String()
 }
 
 // test picks out some lines.

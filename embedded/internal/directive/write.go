@@ -43,7 +43,7 @@ func (d *Document) write(want *tree.Node) (*writer, error) {
 
 // Edits returns what makes the document hold want.
 func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
-	if err := splice.CheckGain(d.Root(), want, maxStatements); err != nil {
+	if err := splice.CheckValues(countStatements(want), maxStatements); err != nil {
 		return nil, err
 	}
 	w, err := d.write(want.AsText())
@@ -58,6 +58,18 @@ func (d *Document) Edits(want *tree.Node) ([]splice.Edit, error) {
 		keep = joinedEmptyLine().MatchString(result)
 	}
 	return d.layout.Restore(edits, keep), nil
+}
+
+// countStatements lets an edit past the limit fail before the time that writing it takes.
+func countStatements(n *tree.Node) int {
+	count := 0
+	for _, child := range n.All() {
+		if child.Key != argumentsKey && child.Value.Kind() != tree.List {
+			count++
+		}
+		count += countStatements(child.Value)
+	}
+	return count
 }
 
 var joinedEmptyLine = lazy.Regexp(`\\\r?\n\r?\n$`)
