@@ -513,3 +513,8 @@
   text: "<match {app,web}.**>\n  @type null\n</match>\n"
   entry: 'set: {filter: {"@": web.log, "@type": grep}}'
   want: "<filter web.log>\n  @type grep\n</filter>\n<match {app,web}.**>\n  @type null\n</match>\n"
+- name: nginx reads an all in quotes as all
+  key: nginx.conf
+  text: "deny \"all\";\n"
+  entry: "set: {allow: 192.0.2.1}"
+  want: "allow 192.0.2.1;\ndeny \"all\";\n"

@@ -12,7 +12,7 @@ var Nginx = &Dialect{
 		{upper: all(`^load_module `), lower: all(` \{$`)},
 		{upper: all(`^log_format `), lower: all(`^access_log |^include .*\*`), deep: true},
 		{upper: captured(`^log_format (\S+)`), lower: captured(`^access_log \S+ (\S+)`), deep: true, reason: declares},
-		{upper: all(`^(allow|deny) `), lower: all(`^(allow|deny) all$`), reason: catches},
+		{upper: all(`^(allow|deny) `), lower: all(`^(allow|deny) ["']?all["']?$`), reason: catches},
 		{upper: all(`^(if|rewrite|set) `), lower: all(`^return `), reason: catches},
 		{upper: all(`^(hash|ip_hash|least_conn|least_time|random)( |$)`), lower: all(`^keepalive `)},
 		{upper: all(`^(hostnames|ranges)$`), lower: all(`.`)},
