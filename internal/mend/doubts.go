@@ -17,7 +17,7 @@ func (s *siblings) isDoubtful(m match) bool {
 		return true
 	case m.isWitnessed:
 		return false
-	case s.oldNames != nil:
+	case s.areResources:
 		return s.isOtherResource(m)
 	case m.gone.facts == nil:
 		return s.isEqualByChance(m)
@@ -58,7 +58,7 @@ func (s *siblings) isOtherResource(m match) bool {
 	const withoutName = 0.75
 	names := relate(m.gone.name, m.came.name, s.isReleaseWord)
 	// A part whose name other resources still have was hardly renamed, and one whose name they had before is not new.
-	livesOn, wasThere := s.newNames.has[m.gone.name], s.oldNames.has[m.came.name]
+	livesOn, wasThere := s.search.newNames.has[m.gone.name], s.search.oldNames.has[m.came.name]
 	switch {
 	case names.share == 1:
 		return false

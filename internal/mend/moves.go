@@ -111,7 +111,7 @@ func (s *search) files() *scope {
 	all := newScope()
 	addFrom := func(render *upgrade.Render, to pool) {
 		for _, r := range render.All {
-			if familyOf(r.ID) != families["ConfigMap"] || r.Other != nil && (delta.Pair{Old: r.Resource, New: r.Other.Resource}).SameText() {
+			if familyOf(r.ID) != families["ConfigMap"] || r.IsUnchanged() {
 				continue
 			}
 			s.resources[r.Root()] = r

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/inlay-krm/inlay/internal/lazy"
 )
@@ -27,7 +28,10 @@ var acronymEnd = lazy.Regexp(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
 
 // wordsOf returns the words of a name in lower case, and without a plural's s.
 func wordsOf(name string) []string {
-	words := wordPattern().FindAllString(acronymEnd().ReplaceAllString(name, "$1 $2"), -1)
+	if strings.ContainsFunc(name, unicode.IsUpper) {
+		name = acronymEnd().ReplaceAllString(name, "$1 $2")
+	}
+	words := wordPattern().FindAllString(name, -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 		if len(word) > 3 && words[i] != "https" {

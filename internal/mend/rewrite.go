@@ -153,7 +153,10 @@ func withDocument(way, whole upgrade.Way) upgrade.Way {
 // again rewrites a selector for one more of its places. If an earlier place has changed it
 // so that it no longer spells the old way, all must agree on the change, which the trial tests.
 func (r *rewriter) again(text, written string, along stretch) string {
-	if text != written && r.selector(written, along) == text {
+	if text == written {
+		return r.selector(text, along)
+	}
+	if own := r.selector(written, along); own == text || own == written {
 		return text
 	}
 	return r.selector(text, along)

@@ -18,6 +18,8 @@ type search struct {
 	families map[string]*siblings
 	scopes   map[[2]*view.Node]*scope
 	censuses map[*view.Node]census
+	// oldNames and newNames are those of all resources. They are nil until a resource is looked for.
+	oldNames, newNames *vocabulary
 	// resources has the resource of each root that a search has come by.
 	resources map[*view.Node]*upgrade.Resource
 }
@@ -228,8 +230,11 @@ func (s *search) family(id kube.ID) *siblings {
 		return s.families[name]
 	}
 	family := s.newSiblings()
-	family.oldNames = namesIn(s.Old)
-	family.newNames = namesIn(s.New)
+	if s.oldNames == nil {
+		s.oldNames = namesIn(s.Old)
+		s.newNames = namesIn(s.New)
+	}
+	family.areResources = true
 	memberOf := func(r *upgrade.Resource) *member {
 		s.resources[r.Root()] = r
 		return &member{node: r.Root(), name: r.Name, facts: factsOf(r.Root(), identity...)}
@@ -241,7 +246,12 @@ func (s *search) family(id kube.ID) *siblings {
 		}
 	}
 	for _, i := range nearest(len(old), func(i int) bool { return old[i].Other == nil }) {
-		family.stays(memberOf(old[i]), memberOf(old[i].Other))
+		was := memberOf(old[i])
+		is := was
+		if !old[i].IsUnchanged() {
+			is = memberOf(old[i].Other)
+		}
+		family.stays(was, is)
 	}
 	for _, r := range s.New.All {
 		if familyOf(r.ID) == name && r.Other == nil {

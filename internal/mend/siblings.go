@@ -28,10 +28,8 @@ type siblings struct {
 	held map[delta.Fact]int
 	// names are those that the siblings had in the old render.
 	names vocabulary
-	// oldNames and newNames are those of all resources, of any kind. They are nil unless the siblings are resources.
-	oldNames, newNames *vocabulary
-	// areKeys means that the siblings are those of a mapping.
-	areKeys bool
+	// The siblings are resources, the keys of a mapping, or else the items of a list.
+	areResources, areKeys bool
 
 	// byFact and byName find the members that are worth comparing with one of the other side.
 	byFact map[delta.Fact][]*member
@@ -103,7 +101,7 @@ func (s *siblings) index() {
 
 // isReleaseWord reports whether most resources of either render have a word in their names.
 func (s *siblings) isReleaseWord(word string) bool {
-	return s.oldNames.isCommon(word) || s.newNames.isCommon(word)
+	return s.search.oldNames.isCommon(word) || s.search.newNames.isCommon(word)
 }
 
 // match is the evidence that a member which came is one which is gone.
@@ -180,7 +178,7 @@ func (s *siblings) compare(gone, came *member) match {
 		return m
 	}
 	m.likeness = 2 * shared / all
-	if m.likeness < clearLikeness && s.oldNames != nil {
+	if m.likeness < clearLikeness && s.areResources {
 		m.names = relate(gone.name, came.name, s.isReleaseWord)
 	}
 	m.isWitnessed = s.areKeys && m.likeness >= leastLikeness && s.search.isWitnessed(gone, came)

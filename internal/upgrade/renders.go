@@ -66,6 +66,11 @@ type Resource struct {
 	root   *view.Node
 }
 
+// IsUnchanged reports whether the other render has the resource in the very same text.
+func (r *Resource) IsUnchanged() bool {
+	return r.Other != nil && delta.Pair{Old: r.Resource, New: r.Other.Resource}.SameText()
+}
+
 // Pair pairs the resources of two sides.
 func Pair(before, after *delta.Side) (*Renders, error) {
 	pairs, err := delta.Resources(before, after)

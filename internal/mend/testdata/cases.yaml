@@ -927,3 +927,19 @@
   says: |
     c.yaml:4: ConfigMap app: data.[app.yaml].args.[=5]
       upstream no longer has it, and nothing new is like it
+- name: a selector cannot follow in one list and stay in another
+  old: |
+    a: [{name: web, url: 'http://web:80'}]
+    b: [{name: web, url: 'http://web:80'}]
+  upstream: ['a: [{name: web', 'a: [{name: main']
+  entries: |
+    - target: {name: app}
+      into: data.[app.yaml]
+      set: {'*.[name=web].url': mine}
+      pin: {found: 2}
+  says: |
+    c.yaml:4
+      the entry cannot be made to follow upstream, so change it by hand
+      name=web is now name=main (new, and 1 of 1 values are equal)
+      the mend fails: the entry has lost a place: it is pinned to 2 found, and now has 1 found
+        inlay mend follows what upstream has renamed or moved; if all is as it should be, run inlay pin --update
