@@ -11,6 +11,9 @@ import (
 // mostValues bounds the memory of the documents that are kept, at a few hundred megabytes.
 const mostValues = 2_000_000
 
+// shortText is the length below which keeping a document for one more use costs as much as parsing it again.
+const shortText = 4 << 10
+
 // Documents holds documents until they are taken. It is safe for concurrent use.
 // The zero value is empty, and a nil one keeps nothing.
 type Documents struct {
@@ -36,7 +39,7 @@ func (d *Documents) OpenAndKeep(text string, options embedded.Options) (*embedde
 		}
 	}
 	doc, err := embedded.Open(text, options)
-	if d == nil || err != nil {
+	if d == nil || err != nil || !d.Shares && len(text) < shortText {
 		return doc, err
 	}
 	size := doc.Root().Size()

@@ -1,13 +1,14 @@
 package parsed
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/inlay-krm/inlay/embedded"
 )
 
 func TestADocumentIsTakenOnceAndOnlyAsItWasRead(t *testing.T) {
-	const text = "a=1\n"
+	text := "a=" + strings.Repeat("x", shortText) + "\n"
 	env, ini := embedded.Options{Format: embedded.Env}, embedded.Options{Format: embedded.INI}
 	var docs Documents
 	kept, err := docs.OpenAndKeep(text, env)
