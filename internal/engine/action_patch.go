@@ -74,6 +74,8 @@ func parseBody(s source, doc *tree.Node) (patchBody, error) {
 		}
 	case body.deletes() && s.Into == ".":
 		err = errDeletesRoot()
+	case body.kind == config.Strategic:
+		err = within("the patch", patch.CheckDirectives(body.tree))
 	}
 	return body, err
 }

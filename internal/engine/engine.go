@@ -127,6 +127,8 @@ type Options struct {
 	// Old returns a resource as an older render has it, or nil. Messages then offer
 	// no name as what was meant that was there before.
 	Old func(kube.ID) *tree.Node
+	// WasThere reports whether that render has a resource. Unlike Old, it need not parse it.
+	WasThere func(kube.ID) bool
 
 	// Count fills in EntryReport.Count.
 	Count bool

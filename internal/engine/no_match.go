@@ -29,8 +29,7 @@ func (o *replay) noMatch(matcher *kube.Matcher) *problem.Error {
 		return problem.New("no resource matches the target %s", matcher.Target).WithClass(problem.NoTarget).
 			Hint("%s did, until an earlier entry changed or deleted it", o.all[at].ID)
 	}
-	wasThere := func(id kube.ID) bool { return o.run.options.Old != nil && o.run.options.Old(id) != nil }
-	err := matcher.NoMatchSince(o.all, wasThere)
+	err := matcher.NoMatchSince(o.all, o.run.options.WasThere)
 	if isSample {
 		return err.Hint("that is among the %d likeliest of %d documents", mostSuggestedFrom, len(o.run.inputs))
 	}

@@ -66,6 +66,7 @@ func (s *step) carryOut() error {
 	if !s.inPlace || !s.deletesResource() {
 		s.searchTargetNames(s.run.bindings[s.index].matcher)
 	}
+	s.resource.cache.OnlyRemoves = onlyRemoves(s.action)
 	bases, err := s.action.find(s, s.into)
 	if err != nil {
 		return err

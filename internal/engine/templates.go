@@ -10,6 +10,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
+	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/template"
 )
 
@@ -21,10 +22,16 @@ func (t templates) add(text string) error {
 		return nil
 	}
 	parsed, err := template.Parse(text)
-	if err == nil {
-		t[text] = parsed
+	if err != nil {
+		return err
 	}
-	return err
+	for _, literal := range parsed.Selectors {
+		if _, err := selector.Parse(literal); err != nil {
+			return err
+		}
+	}
+	t[text] = parsed
+	return nil
 }
 
 func (t templates) addTree(node *tree.Node) error {

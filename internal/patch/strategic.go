@@ -82,6 +82,12 @@ func directive(patch *tree.Node) (string, error) {
 	return "", problem.New("$patch is %s, and must be add, delete, replace or merge", problem.Describe(value))
 }
 
+// CheckDirectives returns an error if a $patch anywhere in a strategic patch is unknown.
+func CheckDirectives(patch *tree.Node) error {
+	_, err := literal(patch)
+	return err
+}
+
 func (s Strategic) mapping(doc *tree.Node, at *position, schema Schema) (*tree.Node, error) {
 	patch := at.patch
 	how, err := directive(patch)

@@ -155,7 +155,7 @@ func (e Error) Error() string {
 	var place []string
 	for _, part := range []string{e.Source, e.Resource.String(), e.Words(e.Path)} {
 		if part != "" {
-			place = append(place, part)
+			place = append(place, Printable(part)) // A line break in a name must not start a line of its own.
 		}
 	}
 	lines := []string{e.Words(e.Cause)}

@@ -35,7 +35,9 @@ type Template struct {
 	source string
 	parsed *template.Template
 	// Lookups are the calls of lookup, with their arguments where those are literal.
-	Lookups   []Lookup
+	Lookups []Lookup
+	// Selectors are the literal ones among those that field and lookup are given.
+	Selectors []string
 	oneAction bool
 }
 
@@ -128,10 +130,16 @@ func (t *Template) inspect(pipe *parse.PipeNode) {
 				if arg.Ident == "lookup" {
 					t.Lookups = append(t.Lookups, Lookup{literalAt(cmd.Args, i+1), literalAt(cmd.Args, i+2)})
 				}
+				if at, takesOne := selectorArgument[arg.Ident]; takesOne && literalAt(cmd.Args, i+at) != "" {
+					t.Selectors = append(t.Selectors, literalAt(cmd.Args, i+at))
+				}
 			}
 		}
 	}
 }
+
+// selectorArgument says which argument of a function is a selector, counting from 1.
+var selectorArgument = map[string]int{"field": 1, "lookup": 3}
 
 func literalAt(args []parse.Node, i int) string {
 	if i < len(args) {

@@ -41,6 +41,7 @@ func (r *Renders) Run(render *Render, entries []config.Entry) (*Run, error) {
 	options := engine.Options{Steps: true, NoRestart: true, Parsed: render.documents}
 	if render == r.New {
 		options.Old = r.oldVersion
+		options.WasThere = func(id kube.ID) bool { return r.oldResource(id) != nil }
 	}
 	report, err := e.PatchFiles(render.Files, options)
 	if report == nil {
@@ -60,12 +61,19 @@ func (r *Renders) Run(render *Render, entries []config.Entry) (*Run, error) {
 
 // oldVersion returns what the old render has for a resource of the new one, or nil. It is safe for concurrent use.
 func (r *Renders) oldVersion(id kube.ID) *tree.Node {
-	now := r.New.byID[identity{ID: id}]
-	if now == nil || now.Other == nil {
+	old := r.oldResource(id)
+	if old == nil {
 		return nil
 	}
-	root, _ := now.Other.open() // Without it, a hint only says more.
+	root, _ := old.open() // Without it, a hint only says more.
 	return root
+}
+
+func (r *Renders) oldResource(id kube.ID) *Resource {
+	if now := r.New.byID[identity{ID: id}]; now != nil {
+		return now.Other
+	}
+	return nil
 }
 
 func (o *Outcome) add(target *Resource, step engine.Step, known positions) {

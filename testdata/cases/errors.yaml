@@ -204,3 +204,32 @@
     inlay.yaml:4
       the patch's own kind and name fit 2 resources: ConfigMap east/a, ConfigMap west/a
       give it a metadata.namespace, or give the entry a target
+- name: a line break in a name starts no line of the message
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: \"a\\n::error::b\"}\n"
+  patches: |
+    - target: {kind: ConfigMap}
+      set: {spec.a.b: 1}
+  message: |
+    inlay.yaml:4: ConfigMap a\n::error::b
+      there is no key spec
+      the keys are: apiVersion, kind, metadata
+      set creates only the last key of a selector; options.create makes the others too
+- name: an unknown directive is found without a target
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
+  patches: |
+    - target: {kind: Service}
+      options: {allowNoTarget: true}
+      patch: 'spec: {$patch: frob}'
+  message: |
+    inlay.yaml:4
+      in the patch: at spec, $patch is "frob", and must be add, delete, replace or merge
+- name: so is a bad selector in a template
+  input: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
+  patches: |
+    - target: {kind: Service}
+      options: {allowNoTarget: true}
+      template: true
+      set: {spec.a: '{{ field "a.[b" }}'}
+  message: |
+    inlay.yaml:4
+      in set: the selector a.[b has a [ that is not closed at character 3
