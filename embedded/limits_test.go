@@ -18,11 +18,11 @@ func TestAnEditPastTheLimitIsRefusedAtOnce(t *testing.T) {
 	}
 	block := tree.NewMapping(children...)
 	want := tree.NewMapping()
-	for i := range 501 {
+	for i := range 251 {
 		want = want.Set("b"+strconv.Itoa(i), block)
 	}
-	for format, limit := range map[embedded.Format]string{"ini": "500,000", "toml": "500,000", "xml": "500,000", "nginx": "250,000"} {
-		if _, err := embedded.Render(want, format); !strings.Contains(treetest.Unmasked(err), "limit of "+limit+" values") {
+	for _, format := range []embedded.Format{"ini", "toml", "xml", "nginx"} {
+		if _, err := embedded.Render(want, format); !strings.Contains(treetest.Unmasked(err), "limit of 250,000 values") {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}

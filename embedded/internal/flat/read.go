@@ -43,7 +43,7 @@ type Document struct {
 }
 
 // maxEntries bounds the time and memory that an edit of every entry takes.
-const maxEntries = 500_000
+const maxEntries = 250_000
 
 // Read parses text.
 func Read(text string, dialect Dialect) (*Document, error) {

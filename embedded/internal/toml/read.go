@@ -25,7 +25,7 @@ type reader struct {
 }
 
 // maxValues bounds the keys and items, and so the time and memory that an edit takes.
-const maxValues = 500_000
+const maxValues = 250_000
 
 // Read parses text. Placeholders are looked for only if it does not parse as it
 // is, so that valid TOML always reads as itself.

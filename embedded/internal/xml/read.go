@@ -14,7 +14,7 @@ import (
 )
 
 // maxValues bounds the elements and attributes, and so the time and memory that an edit takes.
-const maxValues = 500_000
+const maxValues = 250_000
 
 type reader struct {
 	*Document

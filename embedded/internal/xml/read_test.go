@@ -82,7 +82,7 @@ func TestLimits(t *testing.T) {
 		"past the limit":  {nested(1001), tooDeep},
 		"far past it":     {strings.Repeat("<a>", 1_000_000), tooDeep},
 		"lists count too": {strings.Repeat("<a>", 600) + strings.Repeat("<a/></a>", 600), tooDeep},
-		"too many values": {"<a>" + strings.Repeat("<b/>", 500_000), "the document has more than the limit of 500,000 values"},
+		"too many values": {"<a>" + strings.Repeat("<b/>", 250_000), "the document has more than the limit of 250,000 values"},
 	} {
 		if _, err := xml.Read(c.text); treetest.Unmasked(err) != c.want {
 			t.Errorf("%s: got %v", name, err)
