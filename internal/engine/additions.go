@@ -9,6 +9,7 @@ import (
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/problem"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // inspect looks at what an entry of any kind is about to write at a place. A nil value
@@ -98,7 +99,7 @@ func (s *step) judgeKey(mapping *kube.Edit, child tree.Child, doc *embedded.Docu
 		}
 	}
 	// The keys of a new mapping have been compared where that was added.
-	if mapping.Old == nil || doc != nil && doc.Format() == embedded.Env {
+	if mapping.Old == nil || !view.HasTwins(mapping.Step.Key, doc) {
 		return nil, nil
 	}
 	added, twin := findTwin(mapping, child)

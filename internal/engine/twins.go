@@ -7,6 +7,7 @@ import (
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
+	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // Two keys are twins if they are equal but for case, - and _, as log_level and logLevel
@@ -16,25 +17,17 @@ import (
 // mostTwinWords bounds the paths that are compared, since the work grows with their square.
 const mostTwinWords = 12
 
-var foldKey = func() func(string) string {
-	separators := strings.NewReplacer("-", "", "_", "")
-	return func(key string) string { return strings.ToLower(separators.Replace(key)) }
-}()
-
 var (
-	byFoldedKey = tree.Index{Name: "twin", Texts: func(child tree.Child, found func(string)) { found(foldKey(child.Key)) }}
+	byFoldedKey = tree.Index{Name: "twin", Texts: func(child tree.Child, found func(string)) { found(view.Folded(child.Key)) }}
 	byFirstWord = tree.Index{Name: "first word", Texts: func(child tree.Child, found func(string)) {
 		first, _, _ := strings.Cut(child.Key, ".")
-		found(foldKey(first))
+		found(view.Folded(first))
 	}}
 )
 
 // findTwin looks for a twin, which was there and stays, of a key that a mapping gains or
 // of a key below that one. It returns both as paths from where they part, or nil.
 func findTwin(mapping *kube.Edit, child tree.Child) (added, twin selector.Path) {
-	if kube.HoldsLabels(mapping) {
-		return nil, nil
-	}
 	keys := []string{child.Key}
 	for at := mapping; at != nil && at.New.Kind() == tree.Mapping && len(keys) <= mostTwinWords; at = at.Above {
 		search := twinSearch{old: at.Old.AsMapping(), result: at.New, isOwnMapping: at == mapping}
@@ -60,12 +53,12 @@ type twinSearch struct {
 
 // below tries the keys that lead to a new value, and then those that lead on in it.
 func (t twinSearch) below(keys []string, value *tree.Node) (own, twin []string) {
-	words := strings.Split(foldKey(strings.Join(keys, ".")), ".")
+	words := strings.Split(view.Folded(strings.Join(keys, ".")), ".")
 	if len(words) > mostTwinWords || t.old.Kind() != tree.Mapping {
 		return nil, nil
 	}
 	isOwn := func(key string) bool {
-		return key == keys[0] || !t.isOwnMapping && foldKey(key) == foldKey(keys[0])
+		return key == keys[0] || !t.isOwnMapping && view.Folded(key) == view.Folded(keys[0])
 	}
 	if twin := follow(t.old, t.result, words, isOwn); twin != nil {
 		return keys, twin

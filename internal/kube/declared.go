@@ -52,13 +52,6 @@ func (s Schema) Struct() (name string, fields []string) {
 	return name, fieldsOf(t)
 }
 
-// HoldsLabels reports whether the keys of a mapping are labels or annotations, or select by
-// them. Their names belong to whoever sets them, and count letter by letter.
-func HoldsLabels(mapping *Edit) bool {
-	key := strings.ToLower(mapping.Step.Key)
-	return strings.HasSuffix(key, "labels") || strings.HasSuffix(key, "annotations") || strings.HasSuffix(key, "selector")
-}
-
 // DefinitionDeclares reports whether a CustomResourceDefinition, which may be nil,
 // declares the field that a path leads to in a resource of its kind.
 func DefinitionDeclares(definition *tree.Node, id ID, path selector.Path) bool {

@@ -70,7 +70,7 @@ func endOf(one delta.Fact, of *view.Node) delta.Fact {
 	if keys == "" && isSingle(of) {
 		keys = of.Key()
 	}
-	return delta.Fact{Keys: folded(keys[strings.LastIndexByte(keys, 0)+1:]), Value: one.Value}
+	return delta.Fact{Keys: view.Folded(keys[strings.LastIndexByte(keys, 0)+1:]), Value: one.Value}
 }
 
 // scope returns what is gone and what is new between two versions of a value.

@@ -94,7 +94,7 @@ func (s *siblings) index() {
 		for known := range one.allFacts() {
 			s.byFact[known] = append(s.byFact[known], one)
 		}
-		s.byName[folded(one.name)] = append(s.byName[folded(one.name)], one)
+		s.byName[view.Folded(one.name)] = append(s.byName[view.Folded(one.name)], one)
 		s.inGap[one.gap]++
 	}
 }
@@ -138,7 +138,7 @@ func (s *siblings) weight(one delta.Fact) float64 {
 
 func (s *siblings) compare(gone, came *member) match {
 	m := match{gone: gone, came: came, names: relate(gone.name, came.name, s.names.isCommon), areKeys: s.areKeys}
-	m.isTwin = s.areKeys && folded(gone.name) == folded(came.name) && hasTwins(gone.node)
+	m.isTwin = s.areKeys && view.Folded(gone.name) == view.Folded(came.name) && hasTwins(gone.node)
 	m.isAlone = gone.gap == came.gap && s.inGap[gone.gap] == 2
 	if (gone.facts == nil) != (came.facts == nil) || gone.facts != nil && gone.node.Kind() != came.node.Kind() {
 		return m
@@ -262,7 +262,7 @@ func (m match) beats(rival match) bool {
 func (s *siblings) rank(one *member) []match {
 	// A fact that more members have than this cannot tell them apart, and would make the work grow as a square.
 	const crowd = 64
-	others := slices.Clone(s.byName[folded(one.name)])
+	others := slices.Clone(s.byName[view.Folded(one.name)])
 	if len(s.gone)+len(s.came) <= crowd {
 		others = slices.Concat(s.gone, s.came)
 	}

@@ -4,28 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/inlay-krm/inlay/embedded"
-	"github.com/inlay-krm/inlay/internal/kube"
-	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
 
 // Twins are two spellings of one name, so a new twin of a lost key is its successor whatever its value.
 
-var separators = strings.NewReplacer("-", "", "_", "")
-
-// folded returns the spelling that a name shares with its twins, which differ only in case, - and _.
-func folded(name string) string { return separators.Replace(strings.ToLower(name)) }
-
-// hasTwins reports whether a key may have other spellings. Labels, annotations and the keys of env files have none.
-func hasTwins(key *view.Node) bool {
-	if root := rootOf(key); root.IsDocumentRoot() {
-		if doc := root.Parent().Content().Document; doc != nil && doc.Format() == embedded.Env {
-			return false
-		}
-	}
-	return !kube.HoldsLabels(&kube.Edit{Step: selector.KeyStep(key.Parent().Key())})
-}
+// hasTwins reports whether a key may have other spellings.
+func hasTwins(key *view.Node) bool { return view.HasTwins(key.Parent().Key(), key.Within()) }
 
 // dottedTwin looks for a new path that differs from the lost part of a trail only in which of its dots are
 // nesting, as a.b and a: {b: …} do. It returns the depth at which the two meet again, and the leap there, or nil.
@@ -38,7 +23,7 @@ func (t *trail) dottedTwin() (int, *leap) {
 		var keys []string
 		for last := first; isKey(last); last++ {
 			keys = append(keys, t.Way[last].Key())
-			name := folded(strings.Join(keys, "."))
+			name := view.Folded(strings.Join(keys, "."))
 			if last < lost || !strings.Contains(name, ".") {
 				continue
 			}
@@ -52,11 +37,11 @@ func (t *trail) dottedTwin() (int, *leap) {
 	return 0, nil
 }
 
-// spelling returns the values below a mapping whose keys, joined with dots and folded, are a name.
+// spelling returns the values below a mapping whose keys, joined with dots and view.Folded, are a name.
 func spelling(mapping *view.Node, name string) []*view.Node {
 	var found []*view.Node
 	for child := range mapping.Children() {
-		switch rest, isStart := strings.CutPrefix(name, folded(child.Key())); {
+		switch rest, isStart := strings.CutPrefix(name, view.Folded(child.Key())); {
 		case child.IsItem():
 			return nil
 		case isStart && rest == "":
@@ -72,7 +57,7 @@ func spelling(mapping *view.Node, name string) []*view.Node {
 func foldedKeys(node, top *view.Node) []string {
 	var keys []string
 	for ; node != top; node = node.Parent() {
-		keys = append(keys, folded(node.Key()))
+		keys = append(keys, view.Folded(node.Key()))
 	}
 	return keys
 }
