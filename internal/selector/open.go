@@ -24,8 +24,10 @@ type opened struct {
 	byKey embedded.Format
 	// layers are the encodings around the document's text, the outermost first.
 	layers []embedded.Encoded
-	doc    *embedded.Document
-	root   *tree.Node
+	// text is what doc was read from.
+	text string
+	doc  *embedded.Document
+	root *tree.Node
 	// hasRemovals means that root lacks some of doc's values, and is good only for more removals.
 	hasRemovals bool
 }
@@ -78,6 +80,14 @@ func (p *Place) Open(given Reading) (*Place, error) {
 	return p.inner, nil
 }
 
+// DocumentText returns the decoded text that Document was read from, without the edits made since.
+func (p *Place) DocumentText() string {
+	if p.opened == nil {
+		return ""
+	}
+	return p.opened.text
+}
+
 // emptyGzip is no text, compressed and in base64.
 const emptyGzip = "H4sIAAAAAAAA/wMAAAAAAAAAAAA="
 
@@ -114,6 +124,7 @@ func (c *Cache) open(key string, node *tree.Node, reading Reading) (*opened, err
 		return nil, problem.TooLarge("the string")
 	}
 	var err error
+	o.text = text
 	o.byKey = embedded.FormatOf(key)
 	o.reading.Format = cmp.Or(reading.Format, o.byKey)
 	if o.doc, err = c.Parsed.OpenAndKeep(text, embedded.Options{Format: o.reading.Format, Name: key}); err != nil {
