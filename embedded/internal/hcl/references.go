@@ -56,14 +56,16 @@ func (k referenceKeeper) keep(old, want *tree.Node) *tree.Node {
 	values := map[int]*tree.Node{}
 	// A list or an object that is written anew may have a reference in another place.
 	var anywhere references
+	oldTexts := map[string]bool{}
 	if !old.Repeatable() && want.Origin() != old.Origin() {
 		anywhere = k.referencesIn(old)
+		collectTexts(old, oldTexts)
 	}
 	for i, child := range want.All() {
 		was := kept[child.Origin()]
 		switch {
-		case len(anywhere) > 0 && !tree.Equal(was, child.Value) && !editsSource(was.Text(), child.Value):
-			values[i] = k.keepAnywhere(anywhere, child.Value)
+		case len(anywhere) > 0 && !editsSource(was.Text(), child.Value):
+			values[i] = k.keepAnywhere(anywhere, oldTexts, child.Value)
 		case was != nil:
 			values[i] = k.keep(was, child.Value)
 		}
@@ -71,14 +73,22 @@ func (k referenceKeeper) keep(old, want *tree.Node) *tree.Node {
 	return want.Edit(values, nil)
 }
 
-// keepAnywhere keeps the references in all the strings of a value.
-func (k referenceKeeper) keepAnywhere(references references, want *tree.Node) *tree.Node {
-	if want.Kind() == tree.String {
+func collectTexts(n *tree.Node, texts map[string]bool) {
+	texts[n.Text()] = true
+	for _, child := range n.All() {
+		collectTexts(child.Value, texts)
+	}
+}
+
+// keepAnywhere keeps the references in all the strings of a value. One that the
+// old value had is restated, and is a source already or else a literal.
+func (k referenceKeeper) keepAnywhere(references references, oldTexts map[string]bool, want *tree.Node) *tree.Node {
+	if want.Kind() == tree.String && !oldTexts[want.Text()] {
 		return k.keepInString(references, want)
 	}
 	values := map[int]*tree.Node{}
 	for i, child := range want.All() {
-		values[i] = k.keepAnywhere(references, child.Value)
+		values[i] = k.keepAnywhere(references, oldTexts, child.Value)
 	}
 	return want.Edit(values, nil)
 }
