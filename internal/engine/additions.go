@@ -16,7 +16,7 @@ import (
 // removes it. It notices fields that the kind does not have and twins of keys, and it
 // refuses a change that SOPS would not accept.
 func (s *step) inspect(place *selector.Place, old, value *tree.Node) error {
-	if err := checkSOPSAbove(place, old, value); err != nil || value == nil {
+	if err := s.checkSOPSAbove(place, old, value); err != nil || value == nil {
 		return err
 	}
 	// The commonest addition is a label or an annotation of the resource, which may have any key.

@@ -41,13 +41,16 @@ func changesSOPS(old, value *tree.Node) bool {
 }
 
 // checkSOPSAbove refuses to change a place in an encrypted document.
-func checkSOPSAbove(place *selector.Place, old, value *tree.Node) error {
+func (s *step) checkSOPSAbove(place *selector.Place, old, value *tree.Node) error {
 	for at := place; !at.IsRoot(); at = at.Parent() {
 		above := at.Parent().Node()
 		isSigned := isEncrypted(above) && !isFreeToChange(above, at.Key())
 		if doc := at.Document(); doc != nil && doc.Format().Traits().Pieces {
-			text, _ := at.Parent().Value() // It has been decoded to be opened.
-			isSigned = isEncryptedText(at.Parent().Key(), text.Text())
+			if s.lastText != at {
+				s.lastText = at
+				s.lastTextIsSigned = isEncryptedText(at.Parent().Key(), at.DocumentText())
+			}
+			isSigned = s.lastTextIsSigned
 		}
 		if isSigned && !tree.Equal(old, value) {
 			return errSOPS()

@@ -25,6 +25,10 @@ type step struct {
 	// touches holds what it has told, by the place that into has selected. It is nil
 	// unless an expectation is unmet.
 	touches map[*selector.Place][]touch
+
+	// lastText is the text that was last searched for SOPS, so that each of its lines does not search it again.
+	lastText         *selector.Place
+	lastTextIsSigned bool
 }
 
 // step patches the resource, which stays as it was if that fails.
