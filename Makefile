@@ -68,7 +68,7 @@ api: bin/apidiff
 
 bench: bin/inlay bin/kustomize bin/yq
 	$(WITH_BIN) go run ./tools/bench bin/inlay
-	go test -run '^$$' -bench . ./internal/engine
+	go test -p 1 -run '^$$' -bench . ./internal/cli ./internal/derive ./internal/engine ./internal/export ./internal/mend ./internal/pin
 
 # IMAGE_FLAGS go to the engine, as in IMAGE_FLAGS=--platform=linux/arm64.
 image:
