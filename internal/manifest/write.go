@@ -55,8 +55,12 @@ func Print(to io.Writer, outputs []Output) error {
 			if isJoinedJSON {
 				piece = JSONForYAML(piece)
 			}
-			if last != "" && (first || isJoinedJSON) {
+			switch {
+			case last != "" && (first || isJoinedJSON):
 				last = endLine(last)
+				piece = separator(piece) + piece
+			case isJoinedJSON:
+				// Up to 1.32, kubectl takes a stream that starts with { for JSON to its end.
 				piece = separator(piece) + piece
 			}
 			_, _ = out.WriteString(last) // Flush reports the error.
