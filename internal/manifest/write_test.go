@@ -39,9 +39,9 @@ func TestPrint(t *testing.T) {
 		"a block keeps its value":   {[]string{"z: 0\n", "a: |\n  x", "b: 2\n"}, "z: 0\n---\na: |-\n  x\n---\nb: 2\n"},
 		"empty files":               {[]string{"", "a: 1\n", "", bom, "b: 2\n", ""}, "a: 1\n---\nb: 2\n"},
 		"only the first BOM":        {[]string{bom + "a: 1\n", bom + "b: 2\n"}, bom + "a: 1\n---\nb: 2\n"},
-		"JSON's own escapes":        {[]string{`{"a": "\/"}`, `{"b": "\/\\/\ud83d\ude00\u00e9` + "\u0085\"}"}, "{\"a\": \"/\"}\n---\n" + `{"b": "/\\/` + "\U0001F600" + `\u00e9\u0085"}`},
+		"JSON's own escapes":        {[]string{`{"a": "\/"}`, `{"b": "\/\\/\ud83d\ude00\u00e9` + "\u0085\"}"}, "---\n{\"a\": \"/\"}\n---\n" + `{"b": "/\\/` + "\U0001F600" + `\u00e9\u0085"}`},
 		"they stay in one file":     {[]string{`{"a": "\/"}` + "\n{}"}, `{"a": "\/"}` + "\n{}"},
-		"JSON objects in a row":     {[]string{"{}\n{}\n", "{}\n{}\n"}, "{}\n---\n{}\n---\n{}\n---\n{}\n"},
+		"JSON objects in a row":     {[]string{"{}\n{}\n", "{}\n{}\n"}, "---\n{}\n---\n{}\n---\n{}\n---\n{}\n"},
 		"a directive":               {[]string{"a: 1\n", "%YAML 1.1\n---\nb: 2\n"}, "a: 1\n...\n%YAML 1.1\n---\nb: 2\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
