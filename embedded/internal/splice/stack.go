@@ -8,7 +8,7 @@ type Stack[T any] struct {
 	count int
 }
 
-const pageLen = 32
+const pageLen = 16
 
 // Len counts the items.
 func (s *Stack[T]) Len() int { return s.count }

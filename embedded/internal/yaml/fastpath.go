@@ -229,12 +229,22 @@ func (f *fastPath) scalar(t *token, inFlow bool) bool {
 // parser only about what can be a number, or a short word such as null.
 func plainKind(text string) tree.Kind {
 	switch first := text[0]; {
-	case len(text) < 10 && strings.Trim(text, "0123456789") == "":
+	case len(text) < 10 && !strings.ContainsFunc(text, isNoDigit):
 		return tree.Number
+	case first <= '9' && !mayBeNumber(text):
+		return tree.String
 	case first <= '9', first == '~', (len(text) == len("null") || len(text) == len("false")) && strings.IndexByte("tfn", first|0x20) >= 0:
 		return kindOfTag(plainTag(text))
 	}
 	return tree.String
+}
+
+func isNoDigit(r rune) bool { return r < '0' || r > '9' }
+
+// mayBeNumber rules out versions, addresses and most values with a unit, such as 15s.
+// Any number ends as one of 10, 1., 1_, 0xAF, .inf and .NaN does.
+func mayBeNumber(text string) bool {
+	return strings.Count(text, ".") <= 1 && strings.IndexByte("0123456789._abcdefABCDEFnN", text[len(text)-1]) >= 0
 }
 
 // quoted reads a string that has no escapes.

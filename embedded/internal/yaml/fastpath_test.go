@@ -79,6 +79,22 @@ func TestTheFastPathAgreesWithTheParser(t *testing.T) {
 	}
 }
 
+func TestPlainKindAgreesWithTheParser(t *testing.T) {
+	pieces := []string{"", "0", "1", "9", ".", "_", "-", "+", "e", "E", "x", "X", "o", "b", "f", "F", "s", ":", "inf", "INF", "nan", "NaN", "~", "null", "true"}
+	for _, a := range pieces[1:] {
+		for _, b := range pieces {
+			for _, c := range pieces {
+				for _, d := range pieces {
+					text := a + b + c + d
+					if got, want := plainKind(text), kindOfTag(plainTag(text)); got != want {
+						t.Fatalf("%s is taken for %s, and is %s", text, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
 func FuzzFastPath(f *testing.F) {
 	for _, text := range plainTexts {
 		f.Add(text)

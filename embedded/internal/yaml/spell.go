@@ -146,25 +146,14 @@ func isPrintable(text string) bool {
 	return true
 }
 
-var isPrintableASCII = func() (table [256]bool) {
-	for c := ' '; c <= '~'; c++ {
-		table[c] = true
-	}
-	table['\n'] = true
-	return table
-}()
-
 // isPrintableWithoutTabs also means that the only line break is the line feed.
 func isPrintableWithoutTabs(text string) bool {
-	for pos := 0; pos < len(text); pos++ {
-		if isPrintableASCII[text[pos]] {
-			continue
-		}
+	for pos := skipPrintableASCII(text, 0); pos < len(text); pos = skipPrintableASCII(text, pos) {
 		r, size := utf8.DecodeRuneInString(text[pos:])
-		if size == 1 || needsEscape(r) {
+		if r != '\n' && (size == 1 || needsEscape(r)) {
 			return false
 		}
-		pos += size - 1
+		pos += size
 	}
 	return true
 }

@@ -149,12 +149,11 @@ func skipSpace(text string, pos int) int {
 
 // parserLineEnd returns the first line break from pos on, as the parser sees them.
 func parserLineEnd(text string, pos int) int {
-	for i, c := range []byte(text[pos:]) {
-		if mayStartBreak[c] && breakLen(text, pos+i) > 0 {
-			return pos + i
+	for {
+		pos = skipPrintableASCII(text, pos)
+		if pos == len(text) || breakLen(text, pos) > 0 {
+			return pos
 		}
+		pos++
 	}
-	return len(text)
 }
-
-var mayStartBreak = [256]bool{'\n': true, '\r': true, 0xC2: true, 0xE2: true}
