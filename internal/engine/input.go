@@ -116,6 +116,8 @@ func (e *Engine) PatchFiles(files []manifest.File, options Options) (*Report, er
 			return nil, err
 		}
 		outputs[i] = manifest.Output{File: file, Parts: parts, Texts: make([]string, len(parts))}
+		inputs = slices.Grow(inputs, len(parts))
+		texts = slices.Grow(texts, len(parts))
 		isPatch := file.Name != manifest.Stdin && e.IsPatchFile(file.Name)
 		for j := range parts {
 			outputs[i].Texts[j] = parts[j].Text

@@ -160,7 +160,7 @@ func (p *prefilter) rulesOut(text string) bool {
 		return false
 	}
 	for word := range p.words {
-		if strings.Contains(text, word) {
+		if contains(text, word) {
 			return false
 		}
 	}
