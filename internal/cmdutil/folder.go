@@ -77,7 +77,7 @@ func isConfig(doc *manifest.Document) bool {
 
 // HoldsOnlyConfigs reports whether a file has Inlay configs, and no other resource.
 func HoldsOnlyConfigs(file manifest.File) bool {
-	if !strings.Contains(file.Text, configGroup) {
+	if !mayStartWithConfig(file.Text) {
 		return false
 	}
 	parts, _ := manifest.Split(file) // Whoever reads the file as a manifest reports its errors.
@@ -90,4 +90,18 @@ func HoldsOnlyConfigs(file manifest.File) bool {
 		hasConfig = hasConfig || isConfig(doc)
 	}
 	return hasConfig
+}
+
+// mayStartWithConfig searches the text only up to the end of its first resource,
+// since a manifest can be large.
+func mayStartWithConfig(text string) bool {
+	for document := range strings.SplitSeq(text, "\n---") {
+		if strings.Contains(document, configGroup) {
+			return true
+		}
+		if strings.Contains(document, "\nkind:") {
+			return false
+		}
+	}
+	return false
 }

@@ -76,6 +76,10 @@ func Documents(files ...File) ([]*Document, error) {
 const maxDocuments = 5_000_000
 
 func hasTooManyDocuments(text string) bool {
+	// Each document takes two bytes at least.
+	if len(text) <= 2*maxDocuments {
+		return false
+	}
 	// Single bytes are far quicker to count, and each document takes one of these.
 	if strings.Count(text, "\n")+strings.Count(text, "\r")+strings.Count(text, bom[:1]) <= maxDocuments {
 		return false

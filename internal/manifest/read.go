@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/inlay-krm/inlay/internal/problem"
 )
@@ -135,26 +137,42 @@ func (r *reader) file(file File) error {
 }
 
 func (r *reader) stream(file File, in io.Reader) error {
-	var text strings.Builder
-	if handle, ok := in.(*os.File); ok {
-		if info, err := handle.Stat(); err == nil && info.Mode().IsRegular() {
-			if info.Size() > r.left {
-				return problem.InputTooLarge().In(file.Name)
-			}
-			text.Grow(int(info.Size()))
-		}
+	size := sizeOf(in)
+	if size > r.left {
+		return problem.InputTooLarge().In(file.Name)
 	}
-	size, err := io.Copy(&text, io.LimitReader(in, r.left+1))
+	text, err := readAll(io.LimitReader(in, r.left+1), size)
 	if err != nil {
 		return Failure(file.Name, "read", err)
 	}
-	r.left -= size
+	r.left -= int64(len(text))
 	if r.left < 0 {
 		return problem.InputTooLarge().In(file.Name)
 	}
-	file.Text = text.String()
+	// Nothing writes to those bytes again, so the text need not be a copy of them.
+	file.Text = unsafe.String(unsafe.SliceData(text), len(text))
 	r.files = append(r.files, file)
 	return nil
+}
+
+// readAll is io.ReadAll that allocates only once if it is given the size.
+func readAll(in io.Reader, size int64) ([]byte, error) {
+	if size == 0 {
+		return io.ReadAll(in)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buffer.ReadFrom(in)
+	return buffer.Bytes(), err
+}
+
+// sizeOf returns the size of a regular file, and 0 for any other input.
+func sizeOf(in io.Reader) int64 {
+	if handle, ok := in.(*os.File); ok {
+		if info, err := handle.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 // Failure words an error of the file system, such as `cannot read it: permission denied`.
