@@ -15,9 +15,9 @@ var ballast []byte
 // those are small, and less than the default share when they are large.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && ballast == nil {
-		// The first collection comes at this percentage of 4 MiB, which is the ballast
-		// and half as much again. So a small run ends without any.
-		debug.SetGCPercent(1500)
+		// The first collection comes at this percentage of 4 MiB, which is 56 MiB beside
+		// the ballast. So a run on a few megabytes ends without any.
+		debug.SetGCPercent(2400)
 		ballast = make([]byte, 40<<20)
 		afterNextCollection(func() { debug.SetGCPercent(50) })
 	}
