@@ -5,6 +5,7 @@ import (
 
 	"github.com/inlay-krm/inlay/embedded/tree"
 	"github.com/inlay-krm/inlay/internal/delta"
+	"github.com/inlay-krm/inlay/internal/kube"
 	"github.com/inlay-krm/inlay/internal/selector"
 	"github.com/inlay-krm/inlay/internal/view"
 )
@@ -90,7 +91,7 @@ func withChildren(c *delta.Change, children []*delta.Change) *delta.Change {
 
 // string returns the entries that change a part of a string, if there are any that do.
 func (p planner) string(c *delta.Change) ([]entry, bool) {
-	if c.Old.IsRepeated() {
+	if c.Old.IsRepeated() || kube.IsHashedFile(c.Parent.Old.Stored(), c.Old.Key()) {
 		return nil, false
 	}
 	accept := func(entries []entry) bool { return !p.triesStrings || p.fitsString(c, entries) }

@@ -100,6 +100,9 @@ func (a diffAction) edit(s *step, place *selector.Place, old *tree.Node) (*tree.
 	}
 	value := old
 	if result.Text != before {
+		if hasHash(place) {
+			return nil, errHash()
+		}
 		secrecy := max(old.Secrecy(), a.secrecy)
 		value = tree.NewString(encode(result.Text)).WithSecrecy(secrecy)
 		decoded := old

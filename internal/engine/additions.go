@@ -14,9 +14,9 @@ import (
 
 // inspect looks at what an entry of any kind is about to write at a place. A nil value
 // removes it. It notices fields that the kind does not have and twins of keys, and it
-// refuses a change that SOPS would not accept.
+// refuses a change that SOPS or Ignition would not accept.
 func (s *step) inspect(place *selector.Place, old, value *tree.Node) error {
-	if err := s.checkSOPSAbove(place, old, value); err != nil || value == nil {
+	if err := cmp.Or(s.checkSOPSAbove(place, old, value), checkHashAbove(place, old, value)); err != nil || value == nil {
 		return err
 	}
 	// The commonest addition is a label or an annotation of the resource, which may have any key.
