@@ -163,12 +163,14 @@ func (s *restarter) annotate(workload *resource) (warnings problem.List, err err
 	if err != nil {
 		return nil, err
 	}
+	user := workload.object()
+	isPromised := kube.PromisesRestart(workload.unpatched.Get(path...))
 	var digests []string
 	var cause *entry
 	for _, reference := range kube.References(template) {
-		for _, at := range objects.MeantBy(workload.object(), reference) {
+		for _, at := range objects.MeantBy(user, reference) {
 			files := s.changed[at]
-			if files == nil || files.all == nil && !kube.PromisesRestart(workload.unpatched.Get(path...)) {
+			if files == nil || files.all == nil && !isPromised {
 				continue
 			}
 			digests = append(digests, files.digest)

@@ -78,10 +78,10 @@ func (p *pinner) guardsOf(u *use, reports []*engine.Report) []*guard {
 	var all []*guard
 	byKey := map[key]*guard{}
 	for i, report := range u.reports {
-		earlier := reports[u.runs[i]].Entries
+		earlier := before(reports[u.runs[i]].Entries, report)
 		for _, step := range report.Steps {
 			for _, index := range step.Indexes {
-				g := p.newGuard(u.runs[i], step, index, before(earlier, report))
+				g := p.newGuard(u.runs[i], step, index, earlier)
 				k := key{index.Selector.Text().Words(tree.Public), index.InInto}
 				if byKey[k] == nil {
 					byKey[k] = g
@@ -91,9 +91,10 @@ func (p *pinner) guardsOf(u *use, reports []*engine.Report) []*guard {
 			}
 		}
 	}
+	picksByParameter := len(all) > 0 && p.picksByParameter(u.entry)
 	for _, g := range all {
 		switch {
-		case p.picksByParameter(u.entry):
+		case picksByParameter:
 			g.refusal = byParameter
 		case u.entry.Template && g.refusal == "" && template.HoldsAction(g.addTo(nil)):
 			g.refusal = readsAsAction
