@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 
 	"github.com/inlay-krm/inlay/internal/testutil/hosttest"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 )
 
 func benchmark(b *testing.B, name string, command func() *cobra.Command, args ...string) {
@@ -31,15 +31,6 @@ func BenchmarkLabel(b *testing.B) {
 	benchmark(b, "diff", diffCommand, args...)
 }
 
-// repeated numbers the copies of a text at each #.
-func repeated(count int, text string) string {
-	var out strings.Builder
-	for i := range count {
-		out.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
-	}
-	return out.String()
-}
-
 // BenchmarkReading runs the commands that read renders beside a patch of the same input. Each should take
 // at most three times as long for each render that it reads, and ten times the input at most twenty times as long.
 func BenchmarkReading(b *testing.B) {
@@ -51,15 +42,17 @@ func BenchmarkReading(b *testing.B) {
 		name, set string
 		text      func(size int) string
 	}{
-		{"resources", "data.[c.yaml].port=2", func(size int) string { return repeated(size, file("ConfigMap", "data", "r#", repeated(12, job))) }},
-		{"items", "data.[c.yaml].jobs.*.every=5m", func(size int) string { return file("ConfigMap", "data", "a", repeated(10*size, job)) }},
-		{"item", "data.[c.yaml].port=2", func(size int) string { return file("ConfigMap", "data", "a", repeated(10*size, job)) }},
-		{"secret", "data.[c.yaml].port=2", func(size int) string { return file("Secret", "stringData", "a", repeated(10*size, job)) }},
+		{"resources", "data.[c.yaml].port=2", func(size int) string {
+			return treetest.Repeated(size, file("ConfigMap", "data", "r#", treetest.Repeated(12, job)))
+		}},
+		{"items", "data.[c.yaml].jobs.*.every=5m", func(size int) string { return file("ConfigMap", "data", "a", treetest.Repeated(10*size, job)) }},
+		{"item", "data.[c.yaml].port=2", func(size int) string { return file("ConfigMap", "data", "a", treetest.Repeated(10*size, job)) }},
+		{"secret", "data.[c.yaml].port=2", func(size int) string { return file("Secret", "stringData", "a", treetest.Repeated(10*size, job)) }},
 		{"keys", "data.[c.properties].[key.1]=2", func(size int) string {
-			return resourceText("Secret", "data:\n  c.properties: "+inBase64(repeated(10*size, "key.#=value#\n")))
+			return resourceText("Secret", "data:\n  c.properties: "+inBase64(treetest.Repeated(10*size, "key.#=value#\n")))
 		}},
 		{"nested", "data.[c.yaml].jobs.*.rule.a=x", func(size int) string {
-			return file("ConfigMap", "data", "a", repeated(3*size, "    - kind: a\n      w#: x\n      rule: '{\"a\": #}'\n"))
+			return file("ConfigMap", "data", "a", treetest.Repeated(3*size, "    - kind: a\n      w#: x\n      rule: '{\"a\": #}'\n"))
 		}},
 	} {
 		for _, size := range []int{300, 3000} {

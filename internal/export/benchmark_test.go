@@ -1,19 +1,11 @@
 package export_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 	"time"
-)
 
-func repeated(count int, text string) string {
-	var all strings.Builder
-	for i := range count {
-		all.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
-	}
-	return all.String()
-}
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
+)
 
 // BenchmarkExport reports what an export costs over a patch of the same input. It should be at most 3.
 func BenchmarkExport(b *testing.B) {
@@ -22,11 +14,11 @@ func BenchmarkExport(b *testing.B) {
 	const tenant = "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: n#}\ndata: {a.yaml: 'port: 1'}\n" +
 		"---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a, namespace: n#}\n" +
 		"spec: {template: {spec: {containers: [{name: a, envFrom: [{configMapRef: {name: a}}]}]}}}\n"
-	stream := repeated(2000, holder+repeated(12, job))
+	stream := treetest.Repeated(2000, holder+treetest.Repeated(12, job))
 	for name, c := range map[string]struct{ resources, entries string }{
-		"one large string": {repeated(1, holder) + repeated(20_000, job), repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.[name=job-#].k': 1}\n")},
+		"one large string": {treetest.Repeated(1, holder) + treetest.Repeated(20_000, job), treetest.Repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.[name=job-#].k': 1}\n")},
 		"every resource":   {stream, "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n"},
-		"tiny resources":   {repeated(3000, tenant), "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n  options: {restart: true}\n"},
+		"tiny resources":   {treetest.Repeated(3000, tenant), "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n  options: {restart: true}\n"},
 		"one resource":     {stream, "- target: {name: r1999}\n  set: {'data.[a.yaml].port': 81}\n"},
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -1,7 +1,6 @@
 package mend
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -10,28 +9,21 @@ import (
 	"github.com/inlay-krm/inlay/internal/delta"
 	"github.com/inlay-krm/inlay/internal/engine"
 	"github.com/inlay-krm/inlay/internal/preview"
+	"github.com/inlay-krm/inlay/internal/testutil/treetest"
 	"github.com/inlay-krm/inlay/internal/upgrade"
 )
-
-func repeated(count int, text string) string {
-	var all strings.Builder
-	for i := range count {
-		all.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))
-	}
-	return all.String()
-}
 
 // BenchmarkUpgrade reports what mend and compare -c cost over a patch of both renders. Each should be at most 3.
 func BenchmarkUpgrade(b *testing.B) {
 	const holder = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: r#\ndata:\n  a.yaml: |\n    port: 80\n    url: http://host-#\n    jobs:\n"
 	const job = "    - name: job-#\n      targets: ['host-#.example:9100']\n      every: 1m\n"
-	large, stream := repeated(1, holder)+repeated(10_000, job), repeated(1000, holder+repeated(12, job))
-	byName := repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.[name=job-#].every': 5s}\n")
+	large, stream := treetest.Repeated(1, holder)+treetest.Repeated(10_000, job), treetest.Repeated(1000, holder+treetest.Repeated(12, job))
+	byName := treetest.Repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.[name=job-#].every': 5s}\n")
 	for name, c := range map[string]struct{ old, from, to, entries string }{
 		"values change in one large string": {large, "1m", "2m", byName},
 		"one item of it is renamed":         {large, "job-7\n", "job-7-new\n", byName},
 		"all its items are renamed":         {large, "name: job-", "name: new-job-", byName},
-		"its items shift":                   {large, "jobs:\n", "jobs:\n    - name: first\n", repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.#.every': 5s}\n")},
+		"its items shift":                   {large, "jobs:\n", "jobs:\n    - name: first\n", treetest.Repeated(400, "- target: {name: r0}\n  set: {'data.[a.yaml].jobs.#.every': 5s}\n")},
 		"a key is renamed in each resource": {stream, "port:", "Port:", "- target: {kind: ConfigMap}\n  set: {'data.[a.yaml].port': 81}\n"},
 		"one resource is renamed":           {stream, "r7\n", "r7-new\n", "- target: {name: r7}\n  set: {'data.[a.yaml].port': 81}\n"},
 	} {

@@ -209,3 +209,12 @@ func (d Generator) Soup() string {
 	}
 	return text.String()
 }
+
+// Repeated returns copies of a text, each with its number in place of #.
+func Repeated(count int, text string) string {
+	var all strings.Builder
+	for i := range count {
+		all.WriteString(strings.ReplaceAll(text, "#", strconv.Itoa(i)))
+	}
+	return all.String()
+}
