@@ -9,10 +9,10 @@ import (
 
 // fastPath is a short cut past the parser, which is most of the cost of a run.
 // It takes only the plainest YAML: block collections, scalars and flow
-// collections on one line, and | blocks. For that it finds what the parser and
-// the reader would. At anything else, errors included, it gives up, and its
-// methods return false. A property test and a fuzz target hold it to that.
-// When in doubt, it must give up.
+// collections on one line, | blocks, and > blocks of one paragraph. For that it
+// finds what the parser and the reader would. At anything else, errors included,
+// it gives up, and its methods return false. A property test and a fuzz target
+// hold it to that. When in doubt, it must give up.
 type fastPath struct {
 	text                 string
 	pos, line, lineStart int
@@ -64,6 +64,8 @@ func (f *fastPath) at(pos int) byte {
 func (f *fastPath) blankAt(pos int) bool { return f.at(pos) == ' ' || f.at(pos) == '\n' }
 
 func (f *fastPath) atDash() bool { return f.at(f.pos) == '-' && f.blankAt(f.pos+1) }
+
+func (f *fastPath) atBracket() bool { return f.at(f.pos) == '[' || f.at(f.pos) == '{' }
 
 // nextLine moves to the next token, and reports false if that is on this line.
 func (f *fastPath) nextLine() bool {
@@ -133,6 +135,9 @@ func (f *fastPath) value(indent int, dash bool, depth int) bool {
 	}
 	mark, line := f.pos, f.line
 	if f.nextLine() {
+		if f.column() > indent && f.atBracket() { // As Helm's toYaml and nindent write an empty value.
+			return f.flow(depth) && f.nextLine()
+		}
 		if f.column() > indent || f.column() == indent && !dash && f.atDash() {
 			return f.block(depth)
 		}
@@ -140,8 +145,10 @@ func (f *fastPath) value(indent int, dash bool, depth int) bool {
 	}
 	switch first := f.at(f.pos); {
 	case first == '|':
-		return f.literal(indent)
-	case first == '[' || first == '{':
+		return f.blockScalar(literal, indent)
+	case first == '>':
+		return f.blockScalar(folded, indent)
+	case f.atBracket():
 		return f.flow(depth) && f.nextLine()
 	case dash && f.atDash():
 		return f.block(depth)
@@ -190,7 +197,7 @@ func (f *fastPath) flow(depth int) bool {
 
 func (f *fastPath) flowValue(depth int) bool {
 	f.pos = splice.SkipBlanks(f.text, f.pos)
-	if first := f.at(f.pos); first == '[' || first == '{' {
+	if f.atBracket() {
 		return f.flow(depth)
 	}
 	var value token
@@ -264,9 +271,9 @@ func (f *fastPath) quoted(t *token, quote byte) bool {
 	return true
 }
 
-// literal reads a | or |- block whose first line has text and whose last one ends.
-func (f *fastPath) literal(outer int) bool {
-	t := token{kind: tree.String, form: literal, start: f.pos, line: f.line}
+// blockScalar reads a |, |-, > or >- block whose first line has text and whose last one ends.
+func (f *fastPath) blockScalar(style form, outer int) bool {
+	t := token{kind: tree.String, form: style, start: f.pos, line: f.line}
 	f.pos++
 	strip := f.at(f.pos) == '-'
 	if strip {
@@ -295,6 +302,13 @@ func (f *fastPath) literal(outer int) bool {
 		f.startLine(end + 1)
 	}
 	t.text = dedent(f.text[body:t.end+1], t.indent, size)
+	if style == folded {
+		// A break is no space if it stands beside an empty line or an indented one.
+		if strings.Contains(t.text, "\n\n") || strings.Contains(t.text, "\n ") {
+			return false
+		}
+		t.text = strings.Replace(t.text, "\n", " ", strings.Count(t.text, "\n")-1)
+	}
 	if strip {
 		t.text = strings.TrimSuffix(t.text, "\n")
 	}

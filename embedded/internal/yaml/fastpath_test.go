@@ -57,6 +57,7 @@ func agree(t *testing.T, stream string, d treetest.Generator) (taken int) {
 var plainTexts = []string{
 	"---\n# head\na: 1 # one\nb:\n  c: [x, 'y', {k: \"v\"},]\n  d:\n  - e: null\n    f: -1.5\n  - - true\n  -\n\ng: a#b:c d\n",
 	"- |\n  one\n\n     \n   # two\n\n # comment\n- k: |-\n    x\n  'l': 2020-01-02\n",
+	"a: >\n  one \n  # two\n\nb:\n- >-\n  x\n  y\n-\n  [z]\nc: # none\n  {}\n",
 	"  é: ~\n  b:",
 }
 
