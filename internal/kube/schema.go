@@ -55,7 +55,7 @@ type Schemas struct {
 	ID ID
 	// Source is the table of built-in kinds if it is nil.
 	Source Source
-	known  map[*selector.Place]Schema
+	known  map[*selector.Place]*Schema
 }
 
 // At returns the schema of a place.
@@ -66,9 +66,9 @@ func (all *Schemas) At(place *selector.Place) Schema {
 	}
 	s, ok := all.known[parent]
 	if !ok {
-		s = all.At(parent)
+		s = new(all.At(parent))
 		if all.known == nil {
-			all.known = map[*selector.Place]Schema{}
+			all.known = map[*selector.Place]*Schema{}
 		}
 		all.known[parent] = s
 	}
