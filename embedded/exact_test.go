@@ -55,6 +55,7 @@ var yamlCases = []exactCase{
 	{"braces in strings are no placeholder", "l: ['{{', '}}']\na: \"{{ \\\"x\\\" }}\"\n", `[{op: test, path: /a, value: '{{ "x" }}'}, {op: remove, path: /l/1}]`,
 		"l: ['{{']\na: \"{{ \\\"x\\\" }}\"\n"},
 	{"an action in a block is text", "a: |\n  {{ if .x }}\n  {{ end }}\nb: 1\n", "b: 2", "a: |\n  {{ if .x }}\n  {{ end }}\nb: 2\n"},
+	{"a new action moves up to its key", "a: # c\n  {{ .x }}\nb: 1\n", "a: '{{ include .x }}'", "a: {{ include .x }} # c\nb: 1\n"},
 	{"a template within one string is text", "a: down {{ if .x }}\n  again\n  {{ end }}\nc:\n  {{ if .y }}y{{ end }}\nb: 1\n", "b: 2",
 		"a: down {{ if .x }}\n  again\n  {{ end }}\nc:\n  {{ if .y }}y{{ end }}\nb: 2\n"},
 	{"a placeholder on the next line", "a:\n  {{ .x }}\nb: 1\n", "b: 2", "a:\n  {{ .x }}\nb: 2\n"},

@@ -93,6 +93,11 @@ func isWholeTemplate(text string) bool {
 	return opened > 0 && opened == len(closer().FindAllStringIndex(text, -1))
 }
 
+// isLoneAction reports whether a line is only an action, and no value.
+func isLoneAction(line string) bool {
+	return strings.HasPrefix(line, "{{") && action().MatchString(line) && !strings.Contains(line, "}}: ") && !isWholeTemplate(line)
+}
+
 // checkActions refuses a line that is only an action, although the parser would
 // take it for text. It is text indeed where it continues a string, if the
 // template's blocks also end within that string.
@@ -106,8 +111,7 @@ func checkActions(text string, scalars []span, linesBefore int) error {
 		whole := isWholeTemplate(text[scalar.start:scalar.end])
 		for pos := scalar.start; pos < scalar.end; pos = splice.SkipBlanks(text, splice.NextLine(text, pos)) {
 			line := text[pos:splice.LineEnd(text, pos)]
-			isAction := splice.StartsLine(text, pos) && action().MatchString(line) && !strings.Contains(line, "}}: ")
-			if isAction && !isWholeTemplate(line) && (pos == scalar.start || !whole) {
+			if splice.StartsLine(text, pos) && isLoneAction(line) && (pos == scalar.start || !whole) {
 				return actionError(text, pos, linesBefore)
 			}
 		}

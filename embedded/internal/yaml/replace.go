@@ -99,7 +99,8 @@ func (w *writer) replaceInBlock(n *node, p piece) {
 	case n.form == block:
 		to = lastLine(text, n, &n.entries[len(n.entries)-1])
 		end, from = to-len(splice.BreakBefore(text, to)), to
-	case below && (lines != "" || n.form.isBlockScalar()):
+	case below && (lines != "" || n.form.isBlockScalar() || isLoneAction(p.head)):
+		// The new value starts at the mark. On a line of its own, an action would not read as a value.
 		start, end, from = mark, mark, splice.LineStart(text, n.start)
 	case n.form.isBlockScalar():
 		end, from = headerEnd(text, n.body), splice.NextLine(text, n.body)
