@@ -1,7 +1,6 @@
 package transformer
 
 import (
-	"iter"
 	"strconv"
 	"strings"
 
@@ -29,7 +28,7 @@ func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) (
 	items := make([]engine.Item, len(nodes))
 	for i, node := range nodes {
 		items[i] = engine.Item{
-			Texts: scalars(node.Document()),
+			Texts: appendScalars(nil, node.Document()),
 			Part:  func() (manifest.Part, error) { return partOf(node.Document(), itemName(i)) },
 		}
 	}
@@ -56,26 +55,19 @@ func patchNodes(e *engine.Engine, nodes []*yaml.RNode, options engine.Options) (
 
 func itemName(index int) string { return "item " + strconv.Itoa(index+1) }
 
-// scalars yields the keys and values in a guarded node. Such a node holds the
+// appendScalars appends the keys and values in a guarded node. Such a node holds the
 // anchor of each of its aliases, so those need not be followed.
-func scalars(root *yaml.Node) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		var walk func(*yaml.Node) bool
-		walk = func(node *yaml.Node) bool {
-			if node.Kind == yaml.ScalarNode {
-				return yield(node.Value)
-			}
-			for _, child := range node.Content {
-				if !walk(child) {
-					return false
-				}
-			}
-			return true
-		}
-		if root != nil {
-			walk(root)
-		}
+func appendScalars(texts []string, node *yaml.Node) []string {
+	switch {
+	case node == nil:
+		return texts
+	case node.Kind == yaml.ScalarNode:
+		return append(texts, node.Value)
 	}
+	for _, child := range node.Content {
+		texts = appendScalars(texts, child)
+	}
+	return texts
 }
 
 // partOf returns a guarded node as text.

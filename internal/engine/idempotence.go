@@ -10,7 +10,7 @@ import (
 )
 
 // checkIdempotent runs all entries once more, in place, on the results of this run.
-func (r *run) checkIdempotent(results []result) (changes, failures problem.List) {
+func (r *run) checkIdempotent(results []*result) (changes, failures problem.List) {
 	options := r.options
 	options.InPlace = true
 	options.AfterStep = nil
@@ -59,7 +59,7 @@ type blame struct {
 }
 
 // patchedInputs returns the input of a second run.
-func (r *run) patchedInputs(results []result) []input {
+func (r *run) patchedInputs(results []*result) []input {
 	readsOthers := slices.ContainsFunc(r.entries, func(e *entry) bool { return len(e.wantedTexts()) > 0 })
 	inputs := slices.Clone(r.inputs)
 	for i, one := range results {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/inlay-krm/inlay/embedded/tree"
@@ -9,17 +8,16 @@ import (
 )
 
 // Item is one document of the input, which is read only if the run needs it.
-// Both functions are called from several goroutines, and perhaps more than once.
 type Item struct {
-	// Texts yields what the prefilter searches: the item's source, or each of its scalars.
-	Texts iter.Seq[string]
-	// Part returns the item's source.
+	// Texts are what the prefilter searches: the item's source, or each of its scalars.
+	Texts []string
+	// Part returns the item's source. It is called from several goroutines, and perhaps more than once.
 	Part func() (manifest.Part, error)
 }
 
 func itemOf(part *manifest.Part) Item {
 	return Item{
-		Texts: func(yield func(string) bool) { yield(part.Text) },
+		Texts: []string{part.Text},
 		Part:  func() (manifest.Part, error) { return *part, nil },
 	}
 }
@@ -36,10 +34,8 @@ func (in input) isParsed() bool { return in.Part == nil }
 func (in input) isLarge() bool {
 	const large = 4 << 20
 	size := 0
-	if !in.isParsed() {
-		for text := range in.Texts {
-			size += len(text)
-		}
+	for _, text := range in.Texts {
+		size += len(text)
 	}
 	return size > large
 }

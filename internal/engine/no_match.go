@@ -61,19 +61,10 @@ func (o *replay) likeliest(matcher *kube.Matcher) []bool {
 
 // holds reports whether a text stands in an input's source, or in the identity of one that came parsed.
 func (in input) holds(part string) bool {
-	texts := in.Texts
-	if in.isParsed() {
-		var names []string
-		for _, node := range in.resources {
-			id, _ := kube.Identify(node)
-			names = append(names, id.String())
-		}
-		texts = slices.Values(names)
-	}
-	for text := range texts {
-		if strings.Contains(text, part) {
+	for _, node := range in.resources {
+		if id, _ := kube.Identify(node); strings.Contains(id.String(), part) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(in.Texts, func(text string) bool { return strings.Contains(text, part) })
 }

@@ -98,7 +98,7 @@ func (in input) mayHold(word string) bool {
 	if in.isParsed() {
 		return true
 	}
-	for text := range in.Texts {
+	for _, text := range in.Texts {
 		if strings.Contains(text, word) || strings.Contains(text, `\u00`) || strings.Contains(text, `\x`) {
 			return true
 		}
@@ -133,7 +133,7 @@ func (p *prefilter) needs(in input) (reach, bool) {
 		return everything, true
 	}
 	needs, passes := p.always, p.passesAll
-	for text := range in.Texts {
+	for _, text := range in.Texts {
 		if p.rulesOut(text) {
 			continue
 		}

@@ -74,7 +74,7 @@ type restarter struct {
 
 // restartWorkloads marks the workloads that must restart. The content of their files is
 // known only after the run, so the documents that may hold one are patched anew.
-func (r *run) restartWorkloads(results []result) (warnings problem.List, err error) {
+func (r *run) restartWorkloads(results []*result) (warnings problem.List, err error) {
 	s := restarter{changed: map[position]*changedFiles{}}
 	var named prefilter
 	marksAll := false

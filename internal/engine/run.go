@@ -67,10 +67,10 @@ type result struct {
 }
 
 // execute returns no report for bad input, and else one beside any error.
-func (e *Engine) execute(inputs []input, options Options) (*Report, []result, error) {
+func (e *Engine) execute(inputs []input, options Options) (*Report, []*result, error) {
 	r := e.newRun(inputs, options)
 	results := r.patchAll()
-	if err := firstErrors(results, func(one result) error { return one.readErr }); err != nil {
+	if err := firstErrors(results, func(one *result) error { return one.readErr }); err != nil {
 		return nil, nil, err
 	}
 	report := &Report{Entries: r.judge(r.fitOf)}
@@ -98,12 +98,12 @@ func (e *Engine) execute(inputs []input, options Options) (*Report, []result, er
 func (r *run) fitOf(e *entry) *fit { return &r.fits[e.index] }
 
 // finish does what is left once all entries have fitted.
-func (r *run) finish(report *Report, results []result) error {
+func (r *run) finish(report *Report, results []*result) error {
 	warnings, err := r.restartWorkloads(results)
 	report.Warnings = append(report.Warnings, warnings...)
 	err = cmp.Or(
-		firstErrors(results, func(one result) error { return one.readErr }),
-		firstErrors(results, func(one result) error { return one.writeErr }),
+		firstErrors(results, func(one *result) error { return one.readErr }),
+		firstErrors(results, func(one *result) error { return one.writeErr }),
 		err,
 	)
 	if err == nil && r.options.CheckIdempotent {
@@ -141,7 +141,7 @@ func (r *run) again() *run {
 }
 
 // firstErrors returns the first few errors. A wrong file can have thousands.
-func firstErrors(results []result, pick func(result) error) error {
+func firstErrors(results []*result, pick func(*result) error) error {
 	var problems problem.List
 	for _, one := range results {
 		if len(problems) < mostAlike {
@@ -202,9 +202,10 @@ func (r *run) prefilter() *prefilter {
 	return filter
 }
 
-func (r *run) patchAll() []result {
+func (r *run) patchAll() []*result {
 	filter := r.prefilter()
-	results := make([]result, len(r.inputs))
+	// The inputs that are passed over share one result.
+	results := slices.Repeat([]*result{{}}, len(r.inputs))
 	parallel.For(len(r.inputs), func(i int) {
 		if needs, ok := filter.needs(r.inputs[i]); ok {
 			results[i] = r.patchInput(i, needs, r.patchAndReport)
@@ -214,16 +215,16 @@ func (r *run) patchAll() []result {
 }
 
 // patchInput opens an input, has patch change each of its resources, and writes it.
-func (r *run) patchInput(i int, needs reach, patch func(position, *tree.Node) *resource) result {
+func (r *run) patchInput(i int, needs reach, patch func(position, *tree.Node) *resource) *result {
 	if r.inputs[i].isLarge() {
 		r.large.Lock()
 		defer r.large.Unlock()
 	}
 	nodes, doc, err := r.inputs[i].open(needs)
 	if err != nil {
-		return result{readErr: err}
+		return &result{readErr: err}
 	}
-	out := result{isRead: true}
+	out := &result{isRead: true}
 	resources := make([]*resource, len(nodes))
 	patched := make([]*tree.Node, len(nodes))
 	for j, node := range nodes {
